@@ -1,0 +1,51 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../../package.json";
+import { codeOf, messageOf } from "../base/errors";
+import { addCheckCommand } from "./check";
+import { addConvertCommand } from "./convert";
+import { addEvaluateCommand } from "./evaluate";
+import { addLspCommand } from "./lsp";
+import { addPredictCommand } from "./predict";
+import { addReportCommand } from "./report";
+import { addStatsCommand } from "./stats";
+import { addSuggestCommand } from "./suggest";
+import { addSweepCommand } from "./sweep";
+import { addTrainCommand } from "./train";
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+const program = new Command("nestling")
+  .description("Recover nested named entities from flat labels.")
+  .version(version)
+  .showHelpAfterError("Add --help to see the options and an example.")
+  .exitOverride();
+
+for (const addCommand of [
+  addCheckCommand,
+  addStatsCommand,
+  addConvertCommand,
+  addSuggestCommand,
+  addTrainCommand,
+  addPredictCommand,
+  addEvaluateCommand,
+  addSweepCommand,
+  addReportCommand,
+  addLspCommand,
+]) {
+  addCommand(program);
+}
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? process.exit() : fail(error)));
+
+program.parseAsync().catch(fail);
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+    return;
+  }
+  console.error(process.env.NESTLING_DEBUG ? error : `nestling: ${messageOf(error)}`);
+  process.exitCode = FAILED;
+}

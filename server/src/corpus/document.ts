@@ -1,0 +1,45 @@
+import { outermost } from "./nesting";
+import type { Entity, Span } from "./span";
+
+/** UTF-16 offsets into a file's decoded text, with its line ends as they are and without its BOM. */
+export interface TextRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** All that models, scorers and the lexicon need to know of a sentence. */
+export interface LabelledSentence {
+  readonly tokens: readonly string[];
+  /** Continuous and distinct, in the order of `compareEntities`. */
+  readonly entities: readonly Entity[];
+}
+
+export interface Sentence extends LabelledSentence {
+  /** Where each token stands in the file that holds the text. */
+  readonly tokenRanges: readonly TextRange[];
+  /** Entities with gaps. They are shown and counted, but neither trained on nor scored. */
+  readonly discontinuous: readonly DiscontinuousEntity[];
+}
+
+export interface DiscontinuousEntity {
+  readonly type: string;
+  readonly fragments: readonly Span[];
+}
+
+export interface Document {
+  /** Unique in a corpus. For BSNLP it is `topic/language/id`. */
+  readonly id: string;
+  readonly sentences: readonly Sentence[];
+  /** The running text that `tokenRanges` index, in formats that have one. Column files do not. */
+  readonly prose?: string;
+}
+
+/** The span as the source spells it. */
+export function spanText(document: Document, sentence: Sentence, { start, end }: Span): string {
+  if (document.prose === undefined) return sentence.tokens.slice(start, end).join(" ");
+  return document.prose.slice(sentence.tokenRanges[start]!.from, sentence.tokenRanges[end - 1]!.to);
+}
+
+export function flatten<S extends LabelledSentence>(sentence: S): S {
+  return { ...sentence, entities: outermost(sentence.entities) };
+}

@@ -1,0 +1,65 @@
+import type { Document, TextRange } from "../corpus/document";
+import type { Entity } from "../corpus/span";
+
+export type FormatName = "conll" | "brat" | "bsnlp" | "jsonl";
+
+/** One column or JSONL file, or one text with its annotation file, as read. Any content yields one. */
+export interface AnnotatedFile {
+  readonly format: FormatName;
+  /** The file that `tokenRanges` index: the column file itself, or the `.txt` of a pair. */
+  readonly textPath: string;
+  /** The file that edits go to. It equals `textPath` unless the format has pairs. */
+  readonly annotationPath: string;
+  readonly documents: readonly Document[];
+  readonly problems: readonly Problem[];
+  /** What the reader took the layout to be, in words: "IOB1, tokens in column 1, tags in column 4". */
+  readonly assumed: string;
+  /** The types that the format or its configuration declares, each with its colour if it has one. */
+  readonly declaredTypes: ReadonlyMap<string, { readonly colour?: string }>;
+  /** Where the annotation file states an entity: its tags, its `T` line or its row. */
+  annotationRanges(at: SentenceAddress, entity: Entity): readonly TextRange[];
+  /** The smallest edit that makes all the changes. Nothing is written. */
+  plan(changes: readonly Change[]): EditPlan;
+}
+
+/** Indexes into `documents` and then `sentences`. */
+export interface SentenceAddress {
+  readonly documentIndex: number;
+  readonly sentenceIndex: number;
+}
+
+export type Change = { readonly at: SentenceAddress } & (
+  | { readonly kind: "add"; readonly entity: Entity }
+  | { readonly kind: "remove"; readonly entity: Entity }
+  | { readonly kind: "replace"; readonly entity: Entity; readonly by: Entity }
+);
+
+export interface EditPlan {
+  /** Edits to `annotationPath`, in order and not overlapping. */
+  readonly edits: readonly TextEdit[];
+  /** Changes that the format cannot hold, such as an inner entity in BSNLP. `edits` makes the others. */
+  readonly unheld: readonly { readonly change: Change; readonly reason: string }[];
+  /** Consequences to confirm first, such as relations that go with a deleted entity. */
+  readonly warnings: readonly string[];
+}
+
+export interface TextEdit {
+  readonly range: TextRange;
+  readonly newText: string;
+}
+
+export interface Problem {
+  readonly path: string;
+  readonly range: TextRange;
+  readonly severity: "error" | "warning" | "info";
+  /** A stable name for the kind of problem, such as `illegal-transition`. */
+  readonly code: string;
+  readonly message: string;
+  readonly fixes: readonly Fix[];
+}
+
+export interface Fix {
+  readonly title: string;
+  readonly path: string;
+  readonly edits: readonly TextEdit[];
+}

@@ -1,0 +1,103 @@
+import type { Candidate, Entity } from "../corpus/span";
+import type { NestedScores } from "../scoring/nested";
+import type { ChosenDevice, DeviceChoice } from "./devices";
+
+export const presetNames = ["builtin", "quick", "multilingual", "paper"] as const;
+export type PresetName = (typeof presetNames)[number];
+
+export const headNames = ["biaffine", "spert", "dspert"] as const;
+export type HeadName = (typeof headNames)[number];
+
+/**
+ * Which labels a run trains on. `flat`: outermost entities only. `keep-inner`: also the inner entities there are,
+ * and the decisions. `gold`: the nested labels are complete.
+ */
+export type Supervision = "flat" | "keep-inner" | "gold";
+
+/** What a user chooses. Whatever is left out comes from the preset. */
+export interface RunRequest {
+  readonly train: readonly string[];
+  readonly dev?: readonly string[];
+  readonly test?: readonly string[];
+  readonly format?: string;
+  readonly preset?: PresetName;
+  readonly encoder?: string;
+  readonly head?: HeadName;
+  readonly gamma?: number;
+  readonly supervision?: Supervision;
+  readonly epochs?: number;
+  readonly batchSize?: number;
+  readonly topLayers?: number;
+  readonly seed?: number;
+  readonly device?: DeviceChoice;
+  readonly threads?: number;
+}
+
+/** One line of a run's `events.jsonl`. */
+export type RunEvent = { readonly time: string } & RunEventBody;
+
+export type RunEventBody =
+  | { readonly kind: "notice"; readonly message: string }
+  | { readonly kind: "download"; readonly file: string; readonly bytes: number; readonly totalBytes: number }
+  | ({ readonly kind: "started"; readonly totalSteps: number; readonly parameters: number } & ChosenDevice)
+  | ({ readonly kind: "progress" } & RunProgress)
+  /** `devF1` is on flat labels under flat decoding, which is what chooses the epoch. */
+  | { readonly kind: "epoch"; readonly epoch: number; readonly loss: number; readonly devF1: number }
+  | { readonly kind: "finished" }
+  | { readonly kind: "cancelled" }
+  | { readonly kind: "failed"; readonly message: string };
+
+export interface RunProgress {
+  /** From 1. */
+  readonly epoch: number;
+  readonly epochs: number;
+  readonly step: number;
+  readonly totalSteps: number;
+  readonly loss: number;
+  readonly sentencesPerSecond: number;
+  readonly secondsLeft: number;
+}
+
+/** `created` has not been started. `interrupted` lost its process. Those, `cancelled` and `failed` can be started. */
+export type RunState = "created" | "running" | "finished" | "cancelled" | "interrupted" | "failed";
+
+export interface RunMetrics {
+  /** The split that was scored, with all of its labels: `test`, or `dev` when the run has no test split. */
+  readonly split: "test" | "dev";
+  /** When that split has no inner entity, `within` counts no gold and must not be shown as a score. */
+  readonly scores: { readonly default: NestedScores; readonly paper: NestedScores };
+  readonly bestEpoch: number;
+  readonly trainingSeconds: number;
+}
+
+export interface RunSummary {
+  readonly name: string;
+  readonly directory: string;
+  readonly created: string;
+  /** The request with the preset's values filled in, and absolute paths. */
+  readonly settings: Required<Omit<RunRequest, "format" | "topLayers" | "threads">> & RunRequest;
+  readonly state: RunState;
+  readonly events: readonly RunEvent[];
+  readonly metrics?: RunMetrics;
+}
+
+/** One line of a run's `scored.jsonl`: a sentence of the scored split, with what the model made of it. */
+export interface ScoredSentence {
+  /** The file that holds its text. */
+  readonly path: string;
+  readonly documentId: string;
+  /** Its index in the document. */
+  readonly sentenceIndex: number;
+  readonly tokens: readonly string[];
+  readonly gold: readonly Entity[];
+  readonly candidates: readonly Candidate[];
+}
+
+/** A span of the scored split with the vector that the head classified, for projecting into a plane. */
+export interface SpanVector {
+  readonly text: string;
+  /** The gold type, or null for a span that is no entity. */
+  readonly type: string | null;
+  readonly within: boolean;
+  readonly vector: readonly number[];
+}
