@@ -1,0 +1,96 @@
+import type { LabelledSentence } from "../corpus/document";
+import { distinctEntities, sameEntity, sameSpan, type Entity } from "../corpus/span";
+import type { Decision, DecisionDraft } from "./decisionLines";
+import { SentenceKeys, type LabelledDocument, type SentencePosition } from "./sentenceKeys";
+
+export interface SentenceDecisions {
+  /** Accepted entities that the corpus does not hold, because its format cannot. They count as labels. */
+  readonly accepted: readonly Entity[];
+  /** Rejected suggestions. No label, in the corpus or in `accepted`, has the span of one. */
+  readonly rejected: readonly Entity[];
+  /** Sets of opposed decisions on one span. None of them counts until somebody decides the span again. */
+  readonly disagreements: readonly (readonly Decision[])[];
+  /** The decisions behind all of the above, and the accepts that the corpus holds. */
+  readonly decisions: readonly Decision[];
+}
+
+const UNDECIDED: SentenceDecisions = { accepted: [], rejected: [], disagreements: [], decisions: [] };
+
+/** The standing decisions about one file, placed in one version of its content. */
+export class FileDecisions {
+  private readonly bySentence = new Map<LabelledSentence, Decision[]>();
+  private readonly positions = new Map<string, SentencePosition>();
+  private keys: SentenceKeys | undefined;
+
+  constructor(
+    private readonly file: string,
+    private readonly documents: readonly LabelledDocument[],
+    decisions: readonly Decision[],
+  ) {
+    for (const decision of decisions) {
+      const at = this.sentenceKeys().find(decision.sentence);
+      if (!at) continue;
+      const sentence = this.sentenceAt(at);
+      if (decision.start >= decision.end || decision.end > sentence.tokens.length) continue;
+      this.positions.set(decision.id, at);
+      this.bySentence.set(sentence, [...(this.bySentence.get(sentence) ?? []), decision]);
+    }
+  }
+
+  at(at: SentencePosition): SentenceDecisions {
+    const sentence = this.sentenceAt(at);
+    const decisions = this.bySentence.get(sentence);
+    return decisions ? settle(decisions, sentence.entities) : UNDECIDED;
+  }
+
+  /** Undefined when the decision's sentence has changed or gone. */
+  positionOf(decision: Decision): SentencePosition | undefined {
+    return this.positions.get(decision.id);
+  }
+
+  /** A decision for `DecisionLog.record`. Pass `inCorpus` with an accept that is also written as a label. */
+  draft(at: SentencePosition, verdict: Decision["verdict"], entity: Entity, { inCorpus = false } = {}): DecisionDraft {
+    const { start, end, type } = entity;
+    const sentence = this.sentenceAt(at);
+    const earlier = (this.bySentence.get(sentence) ?? []).filter((decision) => sameSpan(decision, entity));
+    return {
+      verdict,
+      text: sentence.tokens.slice(start, end).join(" "),
+      type,
+      start,
+      end,
+      file: this.file,
+      sentence: this.sentenceKeys().keyAt(at),
+      ...(inCorpus && { inCorpus }),
+      ...(earlier.length > 0 && { overrules: earlier.map(({ id }) => id) }),
+    };
+  }
+
+  private sentenceAt({ documentIndex, sentenceIndex }: SentencePosition): LabelledSentence {
+    return this.documents[documentIndex]!.sentences[sentenceIndex]!;
+  }
+
+  private sentenceKeys(): SentenceKeys {
+    return (this.keys ??= new SentenceKeys(this.documents));
+  }
+}
+
+/** Where the corpus and a decision disagree, the corpus is right. */
+function settle(logged: readonly Decision[], labels: readonly Entity[]): SentenceDecisions {
+  const isLabel = (entity: Entity): boolean => labels.some((label) => sameEntity(label, entity));
+  const decisions = logged.filter((decision) => !decision.inCorpus || isLabel(decision));
+  const accepted: Entity[] = [];
+  const rejected: Entity[] = [];
+  const disagreements: Decision[][] = [];
+  for (const decision of decisions) {
+    const onSpan = decisions.filter((other) => sameSpan(other, decision));
+    if (onSpan[0] !== decision) continue;
+    const accepts = onSpan.filter(({ verdict }) => verdict === "accept");
+    const { start, end, type } = accepts[0] ?? decision;
+    const opposed = (other: Decision): boolean => (other.verdict === "accept") !== (other.type === type);
+    if (accepts.length > 0 && onSpan.some(opposed)) disagreements.push(onSpan);
+    else if (labels.some((label) => sameSpan(label, decision))) continue;
+    else (accepts.length > 0 ? accepted : rejected).push({ start, end, type });
+  }
+  return { accepted: distinctEntities(accepted), rejected: distinctEntities(rejected), disagreements, decisions };
+}
