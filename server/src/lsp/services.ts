@@ -1,0 +1,11 @@
+import type { Settings } from "../protocol/editor";
+
+/** What the server lends to the panels' handlers. Read the fields when needed: they change. */
+export interface Services {
+  /** The folder that holds nestling.json and .nestling/. Undefined while no folder and no corpus file is open. */
+  readonly root: string | undefined;
+  readonly trusted: boolean;
+  readonly settings: Settings;
+  /** Loads a run's model, suggests with it from now on, and names it in nestling.json. Rejects with a UserError. */
+  activateModel(directory: string): Promise<void>;
+}
