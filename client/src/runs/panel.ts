@@ -1,0 +1,62 @@
+import { homedir } from "node:os";
+import { basename, extname } from "node:path";
+import { env, Range, Uri, window, workspace } from "vscode";
+import type { Caller } from "../../../server/src/protocol/panel";
+import type { Runs, RunsPanelApi, RunsPanelEvent, RunsServerApi } from "../../../server/src/protocol/runsPanel";
+import { counted } from "../../../server/src/protocol/runsPanelText";
+import { Panel } from "../webviews/panel";
+import { pickPaths } from "./pickPaths";
+
+export type RunsServer = Caller<RunsServerApi>;
+export type RunsPanel = Panel<RunsPanelApi, RunsPanelEvent>;
+
+export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPanel {
+  const panel: RunsPanel = new Panel({
+    viewType: "nestling.runs",
+    title: "Nestling runs",
+    page: "runs",
+    extensionUri,
+    handlers: {
+      list: (params) => server("list", params),
+      launchOptions: (params) => server("launchOptions", params),
+      plan: (params) => server("plan", params),
+      launch: (params) => server("launch", params),
+      cancel: (params) => server("cancel", params),
+      resume: (params) => server("resume", params),
+      activate: (params) => server("activate", params),
+      report: (params) => server("report", params),
+      projection: (params) => server("projection", params),
+      evaluateFile: (params) => server("evaluateFile", params),
+      audit: (params) => server("audit", params),
+      drawAudit: (params) => server("drawAudit", params),
+      answerAudit: (params) => server("answerAudit", params),
+      remove: async (runs) => {
+        if (await confirmRemoval(runs)) await server("remove", runs);
+      },
+      pickPaths: ({ title }) => pickPaths(title),
+      copy: ({ text }) => env.clipboard.writeText(text),
+      save: ({ name, text }) => save(name, () => Promise.resolve(text)),
+      saveReport: (runs) => save("report.html", () => server("reportPage", runs)),
+      reveal: async (span) => {
+        const { path, start, end } = await server("locate", span);
+        const selection = new Range(start.line, start.character, end.line, end.character);
+        await window.showTextDocument(Uri.file(path), { selection, viewColumn: panel.otherColumn });
+      },
+    },
+  });
+  return panel;
+}
+
+async function confirmRemoval({ directories }: Runs): Promise<boolean> {
+  const what = directories.length === 1 ? `the run ${basename(directories[0]!)}` : counted(directories.length, "run");
+  const detail = "The weights and scores are removed for good. Your corpus, decisions and audit stay.";
+  return (await window.showWarningMessage(`Delete ${what}?`, { modal: true, detail }, "Delete")) !== undefined;
+}
+
+async function save(name: string, content: () => Promise<string>): Promise<void> {
+  const folder = workspace.workspaceFolders?.[0]?.uri ?? Uri.file(homedir());
+  const extension = extname(name).slice(1);
+  const filters = { [extension.toUpperCase()]: [extension] };
+  const target = await window.showSaveDialog({ defaultUri: Uri.joinPath(folder, name), filters });
+  if (target) await workspace.fs.writeFile(target, Buffer.from(await content()));
+}

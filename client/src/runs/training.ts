@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ProgressLocation, window, type Memento } from "vscode";
+import type { RunRow } from "../../../server/src/protocol/runsPanel";
+import { activity, isUnderWay } from "../../../server/src/protocol/runsPanelText";
+import { withoutLinks } from "../webviews/failure";
+import { askForLaunch } from "./askForLaunch";
+import type { RunsPanel, RunsServer } from "./panel";
+
+const FOLLOWED = "nestling.followedRuns";
+const POLL_MILLISECONDS = 700;
+
+/** **Train nested-from-flat**: one run from two questions, which becomes the active model when it ends. */
+export class Training {
+  constructor(
+    private readonly server: RunsServer,
+    private readonly panel: RunsPanel,
+    private readonly memory: Memento,
+  ) {}
+
+  async start(): Promise<void> {
+    const launch = await askForLaunch(this.server);
+    if (!launch) return;
+    const directory = (await this.server("launch", launch)).directories[0]!;
+    await this.memory.update(FOLLOWED, [...this.followed, directory]);
+    await this.follow(directory);
+  }
+
+  /** Picks up the runs that were under way when the window last closed. */
+  async rejoin(): Promise<void> {
+    await Promise.all(this.followed.map((directory) => this.follow(directory)));
+  }
+
+  private get followed(): string[] {
+    return this.memory.get(FOLLOWED, []);
+  }
+
+  private async follow(directory: string): Promise<void> {
+    const run = await this.showProgress(directory);
+    const others = this.followed.filter((other) => other !== directory);
+    await this.memory.update(FOLLOWED, others);
+    if (!run) return;
+    if (run.state === "failed") throw new Error(`Training failed. ${run.message ?? ""}`);
+    if (run.state !== "finished") return void this.offerToResume(run);
+
+    this.panel.show({ show: "report", directories: [directory] }, { preserveFocus: true });
+    await this.server("activate", { directory });
+    void window.showInformationMessage(withoutLinks(`Training is done, and ${run.name} is now the active model.`));
+  }
+
+  /** Resolves to the run as it ended, or to nothing if it was deleted. */
+  private showProgress(directory: string): Thenable<RunRow | undefined> {
+    const options = { location: ProgressLocation.Notification, title: "Training", cancellable: true };
+    return window.withProgress(options, async (progress, cancellation) => {
+      for (let shown = 0; ; await sleep(POLL_MILLISECONDS)) {
+        if (cancellation.isCancellationRequested) await this.server("cancel", { directories: [directory] });
+        const run = (await this.server("list", {})).runs.find((run) => run.directory === directory);
+        if (!run || !isUnderWay(run)) return run;
+        const done = run.progress ? (100 * run.progress.step) / run.progress.totalSteps : 0;
+        const message = withoutLinks(`${activity(run)}. It goes on if you close the editor.`);
+        progress.report({ message, increment: done - shown });
+        shown = done;
+      }
+    });
+  }
+
+  private async offerToResume({ name, state }: RunRow): Promise<void> {
+    const message = withoutLinks(`The run ${name} was ${state}. You can resume it from the runs panel.`);
+    if (await window.showInformationMessage(message, "Show runs")) this.panel.show({ show: "runs" });
+  }
+}

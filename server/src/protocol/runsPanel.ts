@@ -1,0 +1,137 @@
+import type { Entity, Span } from "../corpus/span";
+import type { Device } from "./devices";
+import type { DecodingName, FileEvaluation, ProjectedSpan, Report, SentencePlace } from "./report";
+import type { HeadName, PresetName, RunProgress, RunRequest, RunState, RunSummary, Supervision } from "./runs";
+
+/** The language server answers each method NAME as the request `nestling/runs/NAME`. */
+export interface RunsServerApi {
+  list(params: object): RunList;
+  launchOptions(params: object): LaunchOptions;
+  /** Reads the corpora and says what the launch would cost. It fails as the launch would. */
+  plan(params: Launch): LaunchPlan;
+  launch(params: Launch): Runs;
+  cancel(params: Runs): void;
+  resume(params: Runs): void;
+  remove(params: Runs): void;
+  activate(params: Run): void;
+  report(params: Runs & { readonly decoding: DecodingName }): Report;
+  /** The self-contained page, as HTML. */
+  reportPage(params: Runs): string;
+  /** Without `compute`, only a projection that was made earlier. */
+  projection(params: Run & { readonly compute: boolean }): readonly ProjectedSpan[] | null;
+  locate(params: SentencePlace & Span): FilePlace;
+  /** Against the active model, unless `against` names another annotation. */
+  evaluateFile(params: FileQuestion): FileEvaluation;
+  /** The audit of the corpus that this run learnt from. */
+  audit(params: Run): AuditSheet;
+  drawAudit(params: Run & { readonly count: number }): AuditSheet;
+  answerAudit(params: { readonly key: string; readonly inner: readonly Entity[] }): void;
+}
+
+export const runsRequest = (method: keyof RunsServerApi): string => `nestling/runs/${method}`;
+
+/** What the page may ask: most of the server's API, and what only the editor can do. */
+export interface RunsPanelApi extends Omit<RunsServerApi, "locate" | "reportPage"> {
+  /** Empty when the user dismisses the dialog. */
+  pickPaths(params: { readonly title: string }): readonly string[];
+  reveal(params: SentencePlace & Span): void;
+  copy(params: { readonly text: string }): void;
+  save(params: { readonly name: string; readonly text: string }): void;
+  saveReport(params: Runs): void;
+}
+
+/** What the editor's commands tell the page to show. */
+export type RunsPanelEvent =
+  | { readonly show: "runs" | "launch" | "audit" }
+  | ({ readonly show: "report" } & Runs)
+  | ({ readonly show: "evaluation" } & FileQuestion);
+
+export interface Run {
+  readonly directory: string;
+}
+
+export interface Runs {
+  readonly directories: readonly string[];
+}
+
+export interface FileQuestion {
+  readonly path: string;
+  readonly against?: string;
+}
+
+export interface FilePlace {
+  readonly path: string;
+  readonly start: { readonly line: number; readonly character: number };
+  readonly end: { readonly line: number; readonly character: number };
+}
+
+export interface RunList {
+  /** The newest first. */
+  readonly runs: readonly RunRow[];
+  readonly activeModel?: string;
+  /** Why nothing can be trained here, if so. */
+  readonly obstacle?: string;
+}
+
+export interface RunRow extends Run, Pick<RunSummary, "name" | "created" | "settings" | "metrics"> {
+  /** The name of the sweep that it belongs to. */
+  readonly sweep?: string;
+  readonly state: RunState | "queued";
+  readonly device?: Device;
+  readonly progress?: RunProgress;
+  /** What it is doing before its first step, or why it failed. */
+  readonly message?: string;
+  /** `at` counts epochs. */
+  readonly losses: readonly { readonly at: number; readonly value: number }[];
+  readonly devF1s: readonly { readonly at: number; readonly value: number }[];
+}
+
+/** One run for each γ and each of the seeds. Paths may be relative to the project's root. */
+export interface Launch extends Omit<RunRequest, "gamma"> {
+  readonly gammas?: readonly number[];
+  readonly seeds?: number;
+}
+
+export interface LaunchPlan {
+  readonly runs: number;
+  readonly sentences: number;
+  readonly seconds: number;
+  readonly downloadBytes: number;
+  readonly notes: readonly string[];
+}
+
+export interface LaunchOptions {
+  /** Those of nestling.json. */
+  readonly corpora: readonly CorpusChoice[];
+  readonly presets: readonly PresetChoice[];
+  /** `keep-inner` once the user has made decisions. */
+  readonly supervision: Supervision;
+}
+
+export interface CorpusChoice {
+  readonly name: string;
+  readonly train: readonly string[];
+  readonly dev: readonly string[];
+  readonly test: readonly string[];
+}
+
+export interface PresetChoice {
+  readonly name: PresetName;
+  readonly description: string;
+  readonly encoder: string;
+  readonly head: HeadName;
+  readonly gamma: number;
+  readonly epochs: number;
+}
+
+export interface AuditSheet {
+  readonly items: readonly AuditQuestion[];
+  readonly types: readonly string[];
+}
+
+export interface AuditQuestion {
+  readonly key: string;
+  readonly tokens: readonly string[];
+  readonly outer: Entity;
+  readonly inner?: readonly Entity[];
+}

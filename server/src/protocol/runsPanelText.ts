@@ -1,0 +1,30 @@
+import type { RunRow } from "./runsPanel";
+
+/** "40 s", "12 min", "1 h 05 min". */
+export function duration(seconds: number): string {
+  if (seconds < 59.5) return `${Math.max(1, Math.round(seconds))} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${String(minutes % 60).padStart(2, "0")} min`;
+}
+
+export function downloadSize(bytes: number): string {
+  if (bytes === 0) return "no download";
+  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB to download` : `${(bytes / 1e9).toFixed(1)} GB to download`;
+}
+
+/** "1 run", "1,854 sentences". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+export function isUnderWay({ state }: RunRow): boolean {
+  return state === "queued" || state === "running";
+}
+
+/** One line on a run that is under way. */
+export function activity({ state, progress, message }: RunRow): string {
+  if (state === "queued") return "Waiting for its turn";
+  if (!progress) return message ?? "Preparing";
+  if (progress.step >= progress.totalSteps) return "Scoring";
+  return `Epoch ${progress.epoch} of ${progress.epochs}, ${duration(progress.secondsLeft)} left`;
+}
