@@ -51,11 +51,7 @@ export class Editor {
   async quickFix(title: string) {
     await this.page.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]").first().waitFor();
     await this.page.keyboard.press("ControlOrMeta+.");
-    const rows = this.page.locator(".action-widget .monaco-list-row");
-    await rows.filter({ hasText: title }).first().waitFor();
-    const focused = rows.and(this.page.locator(".focused"));
-    while (!(await focused.innerText()).includes(title)) await this.page.keyboard.press("ArrowDown");
-    await this.page.keyboard.press("Enter");
+    await this.choose(".action-widget", title);
   }
 
   async save() {
@@ -109,8 +105,15 @@ export class Editor {
     await this.page.screenshot({ path: `out/screenshots/${name}.png` });
   }
 
-  private async confirmRow(text: string) {
-    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: text }).waitFor();
+  private confirmRow(text: string) {
+    return this.choose(".quick-input-list", text);
+  }
+
+  /** Moves down a list to the first row with the text, and presses Enter. */
+  private async choose(list: string, text: string) {
+    await this.page.locator(`${list} .monaco-list-row`, { hasText: text }).first().waitFor();
+    const focused = this.page.locator(`${list} .monaco-list-row.focused`, { hasText: text });
+    while ((await focused.count()) === 0) await this.page.keyboard.press("ArrowDown");
     await this.page.keyboard.press("Enter");
   }
 }
