@@ -7,6 +7,8 @@ export interface Settings {
   readonly device: DeviceChoice;
   /** Empty for the Node that runs the server. */
   readonly nodePath: string;
+  /** 0 lets the runtime choose. */
+  readonly threads: number;
 }
 
 export interface InitializationOptions {
