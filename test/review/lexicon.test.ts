@@ -4,10 +4,10 @@ import { Lexicon } from "../../server/src/review/lexicon";
 import { sentence } from "../support/sentences";
 
 const lookUp = (lexicon: Lexicon, tokens: string[]) =>
-  lexicon.matches(tokens).map(({ start, end, entry }) => ({
+  lexicon.phrases.matches(tokens).map(({ start, end, usage }) => ({
     text: tokens.slice(start, end).join(" "),
-    labels: Object.fromEntries(entry.labels),
-    occurrences: entry.occurrences,
+    labels: Object.fromEntries(usage.labels),
+    occurrences: usage.occurrences,
   }));
 
 test("labels and occurrences inside an entity do not count", () => {
@@ -26,7 +26,7 @@ test("it survives JSON, whatever the tokens and types are called", () => {
 });
 
 test("a newer stored lexicon is refused", () => {
-  expect(() => Lexicon.fromJSON({ version: 99, entries: [] })).toThrow(/newer Nestling/);
+  expect(() => Lexicon.fromJSON({ ...new Lexicon().toJSON(), version: 99 })).toThrow(/newer Nestling/);
 });
 
 test("adding and removing sentences in any order equals building afresh", () => {
@@ -40,7 +40,7 @@ test("adding and removing sentences in any order equals building afresh", () => 
       if (removes) lexicon.remove(held.splice(0, 1));
       held.push(sentence(markup.join(" ")));
       lexicon.add(held.slice(-1));
-      if (looksUp) lexicon.matches(probe);
+      if (looksUp) lexicon.phrases.matches(probe);
     }
     expect(lookUp(lexicon, probe)).toEqual(lookUp(Lexicon.from(held), probe));
   });

@@ -55,7 +55,7 @@ export function suggestInner(sentence: LabelledSentence, options: SuggestOptions
   for (const { start, end, type, logOdds } of candidates ?? []) {
     found.set(entityKey({ start, end, type }), { start, end, type, modelLogOdds: logOdds });
   }
-  for (const { start, end, entry } of lexicon.matches(sentence.tokens)) {
+  for (const { start, end, usage: entry } of lexicon.phrases.matches(sentence.tokens)) {
     for (const [type, count] of entry.labels) {
       const key = entityKey({ start, end, type });
       found.set(key, {
