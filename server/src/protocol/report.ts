@@ -9,6 +9,9 @@ export type DecodingName = (typeof decodingNames)[number];
 export const measureNames = ["precision", "recall", "f1"] as const;
 export type MeasureName = (typeof measureNames)[number];
 
+/** Fewer answers than this give no estimate. */
+export const FEWEST_AUDITED = 20;
+
 /** A share from 0 to 1. Over several seeds it is their mean. */
 export interface Figure {
   readonly value: number;
@@ -136,6 +139,8 @@ export interface Study {
   /** An index into `configurations`: the best one with flat labels. The views of one model show its first run. */
   readonly featured: number;
   readonly sweeps: readonly Sweep[];
+  /** The featured set-up under each scheme and head that was tried, as indexes into `configurations`. */
+  readonly schemes: readonly number[];
   readonly thresholds: readonly ThresholdPoint[];
   readonly defaultThreshold: number;
   /** The post-processing rules, in words. */

@@ -1,5 +1,5 @@
 import type { Entity, Span } from "../corpus/span";
-import type { Device } from "./devices";
+import type { Device, DeviceChoice } from "./devices";
 import type { DecodingName, FileEvaluation, ProjectedSpan, Report, SentencePlace } from "./report";
 import type { HeadName, PresetName, RunProgress, RunRequest, RunState, RunSummary, Supervision } from "./runs";
 
@@ -74,8 +74,8 @@ export interface RunList {
 }
 
 export interface RunRow extends Run, Pick<RunSummary, "name" | "created" | "settings" | "metrics"> {
-  /** The name of the sweep that it belongs to. */
-  readonly sweep?: string;
+  /** The sweep that it belongs to. */
+  readonly sweep?: Run & { readonly name: string };
   readonly state: RunState | "queued";
   readonly device?: Device;
   readonly progress?: RunProgress;
@@ -106,6 +106,8 @@ export interface LaunchOptions {
   readonly presets: readonly PresetChoice[];
   /** `keep-inner` once the user has made decisions. */
   readonly supervision: Supervision;
+  /** That of the editor's settings. */
+  readonly device: DeviceChoice;
 }
 
 export interface CorpusChoice {

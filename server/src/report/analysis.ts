@@ -1,0 +1,104 @@
+import { createHash } from "node:crypto";
+import { decodeNested } from "../corpus/decoding";
+import { entityKey, isStrictlyInside, type Candidate, type Entity } from "../corpus/span";
+import type { DecodingName, ErrorList } from "../protocol/report";
+import type { ScoredSentence } from "../protocol/runs";
+import type { Lexicon } from "../review/lexicon";
+import { decodeDefault, DEFAULT_THRESHOLD } from "../review/ranking";
+import { applyRules, type Rule } from "../review/rules";
+import type { Score } from "../scoring/counts";
+import { scoreNested, type Comparison, type NestedScores } from "../scoring/nested";
+import { listErrors } from "./errors";
+
+const THRESHOLDS = [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
+
+/** The paper keeps a type as soon as it is likelier than `none`. */
+export const defaultThresholds: Record<DecodingName, number> = { default: DEFAULT_THRESHOLD, paper: 0.5 };
+
+/** All that one trained model said. Every figure of the report follows from it, with no further prediction. */
+export interface ModelOutput {
+  readonly decoding: DecodingName;
+  readonly lexicon: Lexicon;
+  readonly scored: readonly ScoredSentence[];
+  readonly audited: readonly AuditedOutput[];
+}
+
+interface Output {
+  readonly tokens: readonly string[];
+  readonly candidates: readonly Candidate[];
+}
+
+export interface AuditedOutput extends Output {
+  readonly outer: Entity;
+}
+
+/** How one way of decoding fared. */
+export interface Outcome {
+  readonly scores: NestedScores;
+  /** What it found inside each audited entity. */
+  readonly inside: readonly (readonly Entity[])[];
+}
+
+export interface RunAnalysis {
+  /** Equal for runs that were scored on the same sentences with the same labels. */
+  readonly labelsFingerprint: string;
+  readonly sentences: number;
+  readonly plain: Outcome;
+  readonly postProcessed: Outcome;
+  readonly withinByType: ReadonlyMap<string, Score>;
+}
+
+/** What the report shows of its featured run alone. */
+export interface RunDetail {
+  readonly thresholds: readonly (Outcome & { readonly threshold: number })[];
+  readonly errors: ErrorList;
+  /** For each audited entity, whether its sentence is in the scored split. */
+  readonly heldOut: readonly boolean[];
+}
+
+export function analyse(output: ModelOutput, rules: readonly Rule[]): RunAnalysis {
+  const decode = decoder(output);
+  const decoded = new Map([...output.scored, ...output.audited].map((each: Output) => [each, decode(each)]));
+  const labels = JSON.stringify(output.scored.map(({ tokens, gold }) => [tokens, gold.map(entityKey)]));
+  return {
+    labelsFingerprint: createHash("sha256").update(labels).digest("hex"),
+    sentences: output.scored.length,
+    plain: outcomeOf(output, (each) => decoded.get(each)!),
+    postProcessed: outcomeOf(output, (each) => applyRules(decoded.get(each)!, rules)),
+    withinByType: withinByType(output.scored.map((each) => ({ gold: each.gold, predicted: decoded.get(each)! }))),
+  };
+}
+
+export function detail(output: ModelOutput): RunDetail {
+  const thresholds = [...new Set([...THRESHOLDS, defaultThresholds[output.decoding]])].sort((a, b) => a - b);
+  const decode = decoder(output);
+  const comparisons = output.scored.map((sentence) => ({ ...sentence, predicted: decode(sentence) }));
+  const scoredTexts = new Set(output.scored.map(({ tokens }) => JSON.stringify(tokens)));
+  return {
+    thresholds: thresholds.map((threshold) => ({ threshold, ...outcomeOf(output, decoder(output, threshold)) })),
+    errors: listErrors(comparisons, output.lexicon),
+    heldOut: output.audited.map(({ tokens }) => scoredTexts.has(JSON.stringify(tokens))),
+  };
+}
+
+export function withinByType(comparisons: readonly Comparison[]): Map<string, Score> {
+  const types = new Set(comparisons.flatMap(({ gold }) => gold.map(({ type }) => type)));
+  return new Map([...types].sort().map((type) => [type, scoreNested(comparisons, type).within]));
+}
+
+function decoder(
+  { decoding, lexicon }: ModelOutput,
+  threshold = defaultThresholds[decoding],
+): (output: Output) => Entity[] {
+  if (decoding === "default")
+    return ({ tokens, candidates }) => decodeDefault(tokens, candidates, { lexicon, threshold });
+  const bar = Math.log(threshold / (1 - threshold));
+  return ({ candidates }) => decodeNested(candidates.map((each) => ({ ...each, logOdds: each.logOdds - bar })));
+}
+
+function outcomeOf({ scored, audited }: ModelOutput, predict: (output: Output) => readonly Entity[]): Outcome {
+  return {
+    scores: scoreNested(scored.map((sentence) => ({ gold: sentence.gold, predicted: predict(sentence) }))),
+    inside: audited.map((item) => predict(item).filter((entity) => isStrictlyInside(entity, item.outer))),
+  };
+}

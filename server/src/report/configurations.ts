@@ -1,0 +1,52 @@
+import { basename } from "node:path";
+import type { SchemeName } from "../protocol/report";
+import type { RunSummary } from "../protocol/runs";
+import { groupsOf } from "./collections";
+
+export type Settings = RunSummary["settings"];
+
+/** The settings that change what a run learns, other than its scheme and seed, each as a label would put it. */
+const facets = {
+  preset: ({ preset }) => preset,
+  head: ({ head }) => head,
+  encoder: ({ encoder }) => encoder,
+  keepsInner: ({ supervision }) => (supervision === "keep-inner" ? "with inner labels" : ""),
+  train: ({ train }) => train.map((path) => basename(path)).join(" + "),
+  trainPaths: ({ train }) => train.join(" + "),
+  epochs: ({ epochs }) => `${epochs} epochs`,
+  batchSize: ({ batchSize }) => `batch ${batchSize}`,
+  topLayers: ({ topLayers }) => (topLayers === undefined ? "" : `top ${topLayers} layers`),
+} satisfies Record<string, (settings: Settings) => string>;
+
+/** Equal for runs that differ only in scheme, γ and seed, and in head too if that is ignored. */
+export function setUpOf(settings: Settings, ignored?: "head"): string {
+  return JSON.stringify(Object.entries(facets).map(([name, describe]) => name !== ignored && describe(settings)));
+}
+
+export function schemeOf({ supervision, gamma }: Settings): SchemeName {
+  if (supervision === "gold") return "gold";
+  return gamma === 1 ? "full-negative" : gamma === 0 ? "full-ignoring" : "sampling";
+}
+
+/** Groups the seeds of each configuration. A seed that comes again starts another group: its data may have changed. */
+export function bySeeds<Run extends Pick<RunSummary, "settings" | "created">>(runs: readonly Run[]): [Run, ...Run[]][] {
+  const keyOf = ({ settings }: Run): unknown[] => [setUpOf(settings), schemeOf(settings), settings.gamma];
+  const oldestFirst = runs.toSorted((a, b) => a.created.localeCompare(b.created));
+  const repeats = groupsOf(oldestFirst, (run) => [keyOf(run), run.settings.seed]);
+  const attempt = new Map(repeats.flatMap((group) => group.map((run, index) => [run, index] as const)));
+  const gammaOrder = ({ settings }: Run): number => (settings.supervision === "gold" ? 2 : settings.gamma);
+  return groupsOf(oldestFirst, (run) => [keyOf(run), attempt.get(run)]).sort(
+    ([a], [b]) => setUpOf(a.settings).localeCompare(setUpOf(b.settings)) || gammaOrder(a) - gammaOrder(b),
+  );
+}
+
+/** Names a set-up by as few settings as tell all of these apart. With only one, the name is empty. */
+export function setUpNamer(all: readonly Settings[]): (settings: Settings) => string {
+  const telling: ((settings: Settings) => string)[] = [];
+  const distinct = (chosen: typeof telling): number =>
+    groupsOf(all, (settings) => chosen.map((describe) => describe(settings))).length;
+  for (const describe of Object.values(facets)) {
+    if (distinct([...telling, describe]) > distinct(telling)) telling.push(describe);
+  }
+  return (settings) => telling.flatMap((describe) => describe(settings) || []).join(", ");
+}

@@ -1,0 +1,136 @@
+import type { Configuration, Figures, Study, Sweep, TypeTable } from "../protocol/report";
+import { schemeTitles } from "../protocol/report";
+import type { RunSummary } from "../protocol/runs";
+import type { RunAnalysis, RunDetail } from "./analysis";
+import { best, groupsOf } from "./collections";
+import { bySeeds, schemeOf, setUpNamer, setUpOf, type Settings } from "./configurations";
+import { auditedFigures, scoreTable, withinOf, type Answers } from "./scoreTable";
+import { overSeeds, pearson } from "./statistics";
+
+/** The γ that stands for Sampling in the paper's main table. */
+const PAPER_GAMMA = 0.01;
+
+export interface AnalysedRun extends Omit<RunSummary, "events"> {
+  readonly analysis: RunAnalysis;
+}
+
+/** A configuration, with what it was made from. */
+interface Entry {
+  readonly configuration: Configuration;
+  readonly runs: readonly [AnalysedRun, ...AnalysedRun[]];
+  readonly settings: Settings;
+  readonly setUpName: string;
+}
+
+/** Compares runs that were scored on the same labels. Only the featured one is asked for its detail. */
+export async function buildStudy(
+  runs: readonly AnalysedRun[],
+  answers: Answers,
+  detailOf: (run: AnalysedRun) => Promise<RunDetail>,
+): Promise<Omit<Study, "rules" | "defaultThreshold">> {
+  const entries = entriesOf(runs, answers);
+  const flat = entries.filter((entry) => !isGold(entry));
+  const featured = best(flat.length > 0 ? flat : entries, meritOf);
+  const family = entries.filter(({ settings }) => setUpOf(settings, "head") === setUpOf(featured.settings, "head"));
+  const gold = family.find(
+    (entry) => entry !== featured && isGold(entry) && entry.settings.head === featured.settings.head,
+  );
+
+  const [run] = featured.runs;
+  const { thresholds, errors, heldOut } = await detailOf(run);
+  const { scores } = featured.configuration;
+  const split = run.metrics!.split;
+  return {
+    trainedOn: [...new Set(runs.flatMap(({ settings }) => settings.train))],
+    scoredOn: { split, files: run.settings[split], sentences: run.analysis.sentences },
+    basis: scores.within ? "labels" : scores.audited ? "audit" : "none",
+    audit: {
+      drawn: answers.length,
+      answered: answers.filter((answer) => answer).length,
+      fromTraining: answers.filter((answer, index) => answer && !heldOut[index]).length,
+    },
+    configurations: entries.map(({ configuration }) => configuration),
+    featured: entries.indexOf(featured),
+    sweeps: groupsOf(flat, ({ settings }) => setUpOf(settings)).flatMap((group) => sweepOf(group) ?? []),
+    schemes: groupsOf(family, ({ configuration }) => [configuration.scheme, configuration.head])
+      .map((rivals) => best(rivals, ({ settings }) => -Math.abs(Math.log(settings.gamma / PAPER_GAMMA))))
+      .map((entry) => entries.indexOf(entry)),
+    thresholds: thresholds.flatMap((outcome) => {
+      const within = withinOf(scoreTable([outcome], answers));
+      return within ? [{ threshold: outcome.threshold, within }] : [];
+    }),
+    types: typeTable(featured, gold, answers),
+    errors,
+    projected: (gold ? [featured, gold] : [featured]).map(({ configuration }) => ({
+      ...configuration.runs[0]!,
+      title: schemeTitles[configuration.scheme],
+    })),
+  };
+}
+
+function entriesOf(allRuns: readonly AnalysedRun[], answers: Answers): Entry[] {
+  const nameSetUp = setUpNamer(allRuns.map(({ settings }) => settings));
+  const labelOf = (settings: Settings): string => {
+    const scheme = settings.supervision === "gold" ? schemeTitles.gold : `γ = ${settings.gamma}`;
+    return [nameSetUp(settings), scheme].filter((part) => part !== "").join(", ");
+  };
+  const groups = bySeeds(allRuns);
+  return groups.map((runs) => {
+    const [{ settings, name }] = runs;
+    const label = labelOf(settings);
+    const isAmbiguous = groups.filter(([other]) => labelOf(other.settings) === label).length > 1;
+    const configuration: Configuration = {
+      label: isAmbiguous ? `${label} (${name})` : label,
+      head: settings.head,
+      scheme: schemeOf(settings),
+      gamma: settings.gamma,
+      runs: runs.map(({ name, directory, settings }) => ({ name, directory, seed: settings.seed })),
+      scores: scoreTable(
+        runs.map(({ analysis }) => analysis.plain),
+        answers,
+      ),
+      postProcessed: scoreTable(
+        runs.map(({ analysis }) => analysis.postProcessed),
+        answers,
+      ),
+    };
+    return { configuration, runs, settings, setUpName: nameSetUp(settings) };
+  });
+}
+
+function sweepOf(entries: readonly Entry[]): Sweep | undefined {
+  const points = groupsOf(entries, ({ settings }) => settings.gamma).flatMap((attempts) => {
+    const { gamma, runs, scores } = best(attempts, ({ runs }) => runs.length).configuration;
+    const within = withinOf(scores);
+    return within ? [{ gamma, seeds: runs.length, within }] : [];
+  });
+  if (points.length < 2) return undefined;
+  return { label: entries[0]!.setUpName, points, bestGamma: best(points, ({ within }) => within.f1.value).gamma };
+}
+
+function typeTable(featured: Entry, gold: Entry | undefined, answers: Answers): TypeTable {
+  const figuresOf = ({ runs, configuration }: Entry, type: string): Figures | undefined => {
+    if (!configuration.scores.within)
+      return auditedFigures(
+        runs.map(({ analysis }) => analysis.plain),
+        answers,
+        type,
+      );
+    const figures = overSeeds(runs.map(({ analysis }) => analysis.withinByType.get(type)!));
+    return figures.gold > 0 ? figures : undefined;
+  };
+  const rows = [...featured.runs[0].analysis.withinByType.keys()].map((type) => {
+    const figures = figuresOf(featured, type);
+    return { type, innerEntities: figures?.gold ?? 0, f1: figures?.f1, goldF1: gold && figuresOf(gold, type)?.f1 };
+  });
+  const pairs = rows.flatMap(({ f1, goldF1 }) => (f1 && goldF1 ? [[f1.value, goldF1.value] as const] : []));
+  return { rows, goldLabel: gold?.configuration.label, correlation: pearson(pairs) };
+}
+
+function isGold({ configuration }: Entry): boolean {
+  return configuration.scheme === "gold";
+}
+
+function meritOf({ configuration: { scores } }: Entry): number {
+  return (withinOf(scores) ?? scores.out).f1.value;
+}
