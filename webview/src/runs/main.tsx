@@ -1,1 +1,5 @@
-export {};
+import { mount } from "../shared/mount";
+import { App } from "./app";
+import "./runs.css";
+
+mount(<App />);

@@ -1,0 +1,90 @@
+import type { DeviceChoice } from "../../../server/src/protocol/devices";
+import type { SchemeName } from "../../../server/src/protocol/report";
+import type { HeadName, PresetName } from "../../../server/src/protocol/runs";
+import type { Launch, LaunchOptions, PresetChoice } from "../../../server/src/protocol/runsPanel";
+
+const MOST_SEEDS = 20;
+const MOST_EPOCHS = 1000;
+
+/** The launch form as typed. An empty encoder or number of epochs means the preset's. */
+export interface LaunchDraft {
+  readonly train: readonly string[];
+  readonly dev: readonly string[];
+  readonly test: readonly string[];
+  readonly preset: PresetName;
+  readonly encoder: string;
+  readonly head: HeadName;
+  readonly scheme: SchemeName | "sweep";
+  readonly gamma: string;
+  readonly gammas: string;
+  readonly keepInner: boolean;
+  readonly seeds: string;
+  readonly epochs: string;
+  readonly device: DeviceChoice;
+}
+
+export type DraftProblems = Partial<Record<keyof LaunchDraft, string>>;
+
+export function firstDraft({ corpora: [corpus], presets: [preset], supervision, device }: LaunchOptions): LaunchDraft {
+  const { train = [], dev = [], test = [] } = corpus ?? {};
+  const gammas = "0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1";
+  return {
+    train,
+    dev,
+    test,
+    ...presetFields(preset!),
+    gammas,
+    keepInner: supervision === "keep-inner",
+    seeds: "1",
+    device,
+  };
+}
+
+/** The fields that choosing a preset resets. */
+export function presetFields({
+  name,
+  head,
+  gamma,
+}: PresetChoice): Pick<LaunchDraft, "preset" | "encoder" | "head" | "scheme" | "gamma" | "epochs"> {
+  const scheme = gamma === 0 ? "full-ignoring" : "sampling";
+  return { preset: name, encoder: "", head, scheme, gamma: String(gamma || 0.01), epochs: "" };
+}
+
+/** The launch that a draft describes, or what is wrong with each of its fields. */
+export function readDraft(draft: LaunchDraft): { launch?: Launch; problems: DraftProblems } {
+  const { train, dev, test, preset, head, scheme, device } = draft;
+  const problems: DraftProblems = {};
+  if (train.length === 0) problems.train = "Add the files to learn from.";
+
+  const gammas = gammasOf(draft);
+  if (gammas.length === 0 || !gammas.every((gamma) => gamma >= 0 && gamma <= 1)) {
+    if (scheme === "sweep") problems.gammas = "List numbers from 0 to 1, such as 0, 0.01, 0.1, 1.";
+    else problems.gamma = "Give a number from 0 to 1, such as 0.01.";
+  } else if (new Set(gammas).size < gammas.length) {
+    problems.gammas = "List each value once.";
+  }
+
+  const seeds = numberIn(draft.seeds);
+  if (!isCount(seeds, MOST_SEEDS)) problems.seeds = `Give a whole number from 1 to ${MOST_SEEDS}.`;
+  const epochs = draft.epochs.trim() === "" ? undefined : numberIn(draft.epochs);
+  if (epochs !== undefined && !isCount(epochs, MOST_EPOCHS))
+    problems.epochs = `Give a whole number from 1 to ${MOST_EPOCHS}.`;
+  if (Object.keys(problems).length > 0) return { problems };
+
+  const supervision = scheme === "gold" ? "gold" : draft.keepInner ? "keep-inner" : "flat";
+  const encoder = draft.encoder.trim() || undefined;
+  return { launch: { train, dev, test, preset, encoder, head, gammas, supervision, seeds, epochs, device }, problems };
+}
+
+function gammasOf({ scheme, gamma, gammas }: LaunchDraft): number[] {
+  if (scheme === "sweep") return (gammas.match(/[^\s,;]+/g) ?? []).map(numberIn);
+  return [scheme === "sampling" ? numberIn(gamma) : scheme === "full-ignoring" ? 0 : 1];
+}
+
+function numberIn(text: string): number {
+  return text.trim() === "" ? NaN : Number(text);
+}
+
+function isCount(value: number, most: number): boolean {
+  return Number.isInteger(value) && value >= 1 && value <= most;
+}
