@@ -46,3 +46,9 @@ test("adding and removing sentences in any order equals building afresh", () => 
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("a restored lexicon counts new sentences, but not again those it was built from", () => {
+  const restored = Lexicon.fromJSON(Lexicon.from([sentence("in [LOC Oslo]")]).toJSON());
+  restored.add(["in [LOC Oslo]", "to [LOC Oslo]"].map(sentence));
+  expect(lookUp(restored, ["Oslo"])).toEqual([{ text: "Oslo", labels: { LOC: 2 }, occurrences: 2 }]);
+});

@@ -25,6 +25,8 @@ const decisionSchema = z.object({
   sentence: sentenceKeySchema,
   /** The accept was written into the corpus, so it lasts only as long as the corpus keeps that label. */
   inCorpus: z.boolean().optional(),
+  /** The accepted entity was not suggested: the author added it, or changed the type or span of a suggestion. */
+  added: z.boolean().optional(),
   /** Earlier decisions on the span that the author knew of. Opposed decisions made unawares are a disagreement. */
   overrules: z.array(z.string()).optional(),
 });

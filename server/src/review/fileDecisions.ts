@@ -49,7 +49,12 @@ export class FileDecisions {
   }
 
   /** A decision for `DecisionLog.record`. Pass `inCorpus` with an accept that is also written as a label. */
-  draft(at: SentencePosition, verdict: Decision["verdict"], entity: Entity, { inCorpus = false } = {}): DecisionDraft {
+  draft(
+    at: SentencePosition,
+    verdict: Decision["verdict"],
+    entity: Entity,
+    { inCorpus = false, added = false } = {},
+  ): DecisionDraft {
     const { start, end, type } = entity;
     const sentence = this.sentenceAt(at);
     const earlier = (this.bySentence.get(sentence) ?? []).filter((decision) => sameSpan(decision, entity));
@@ -62,6 +67,7 @@ export class FileDecisions {
       file: this.file,
       sentence: this.sentenceKeys().keyAt(at),
       ...(inCorpus && { inCorpus }),
+      ...(added && { added }),
       ...(earlier.length > 0 && { overrules: earlier.map(({ id }) => id) }),
     };
   }

@@ -3,12 +3,19 @@ import { UserError } from "../base/errors";
 import type { LabelledSentence } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
 import { Phrases, storedUsageSchema, Tally, type Usage } from "./phrases";
+import { contentOf } from "./sentenceKeys";
 import { stem } from "./stem";
 
 const VERSION = 1;
 
 const usages = z.array(storedUsageSchema);
-const storedSchema = z.object({ version: z.literal(VERSION), phrases: usages, stemmed: usages, words: usages });
+const storedSchema = z.object({
+  version: z.literal(VERSION),
+  phrases: usages,
+  stemmed: usages,
+  words: usages,
+  sentences: z.array(z.string()),
+});
 
 export type StoredLexicon = z.infer<typeof storedSchema>;
 
@@ -17,6 +24,8 @@ const UNSEEN: Usage = new Tally();
 /** What a corpus labels as outermost entities, and how reliably it does so. */
 export class Lexicon {
   private readonly sentences = new Set<LabelledSentence>();
+  /** The fingerprints of the sentences behind a restored lexicon, so that adding them again counts nothing twice. */
+  private restored = new Set<string>();
   private readonly words = new Map<string, Tally>();
   private readonly stems = new Map<string, string>();
   /** Entities as they are spelt. */
@@ -37,6 +46,7 @@ export class Lexicon {
     lexicon.phrases.restore(data.phrases);
     lexicon.stemmed.restore(data.stemmed);
     for (const usage of data.words) lexicon.tallyFor(usage[0].join("")).restore(usage);
+    lexicon.restored = new Set(data.sentences);
     return lexicon;
   }
 
@@ -64,10 +74,12 @@ export class Lexicon {
       phrases: this.phrases.store(),
       stemmed: this.stemmed.store(),
       words: [...this.words].map(([word, { labels, occurrences }]) => [[word], [...labels], occurrences]),
+      sentences: [...new Set([...this.restored, ...[...this.sentences].map(contentOf)])],
     };
   }
 
   private tally(sentence: LabelledSentence, change: 1 | -1): void {
+    if (this.restored.size > 0 && this.restored.has(contentOf(sentence))) return;
     this.phrases.tally(sentence, change);
     this.stemmed.tally(sentence, change);
     for (const token of sentence.tokens) this.tallyFor(token).occurrences += change;

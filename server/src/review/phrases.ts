@@ -47,6 +47,8 @@ class Phrase extends Tally {
 
 /** The phrases that are outermost entities somewhere. Their occurrences strictly inside an entity do not count. */
 export class Phrases {
+  /** The number of labels in all. */
+  total = 0;
   private readonly root = new Phrase();
   private readonly uncounted = new Set<Phrase>();
 
@@ -63,6 +65,7 @@ export class Phrases {
     for (const { start, end, type } of outermost(sentence.entities)) {
       const phrase = this.phraseFor(sentence.tokens.slice(start, end).map(this.keyOf));
       phrase.label(type, change);
+      this.total += change;
       if (!phrase.counted) this.uncounted.add(phrase);
     }
     this.countOccurrences(sentence, change, (phrase) => phrase.counted);
@@ -89,7 +92,11 @@ export class Phrases {
   }
 
   restore(stored: readonly StoredUsage[]): void {
-    for (const usage of stored) Object.assign(this.phraseFor(usage[0]), { counted: true }).restore(usage);
+    for (const usage of stored) {
+      const [keys, labels] = usage;
+      Object.assign(this.phraseFor(keys), { counted: true }).restore(usage);
+      for (const [, count] of labels) this.total += count;
+    }
   }
 
   /** A phrase that is labelled for the first time may occur in any earlier sentence. One pass serves them all. */

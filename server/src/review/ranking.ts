@@ -1,20 +1,16 @@
-import { decodeFlat } from "../corpus/decoding";
+import { decodeNested } from "../corpus/decoding";
 import type { LabelledSentence } from "../corpus/document";
-import { parentOf } from "../corpus/nesting";
-import {
-  compareEntities,
-  crosses,
-  entityKey,
-  sameSpan,
-  type Candidate,
-  type Entity,
-  type ScoredEntity,
-  type Span,
-} from "../corpus/span";
+import { outermost } from "../corpus/nesting";
+import { compareEntities, sameSpan, type Candidate, type Entity, type ScoredEntity, type Span } from "../corpus/span";
+import type { Learner } from "./learning";
 import type { Lexicon } from "./lexicon";
+import { propose, type Evidence, type Proposal, type Sources } from "./proposals";
 import { underRules, type Rule } from "./rules";
+import { SpanIndex } from "./spanIndex";
+import { sigmoid } from "./weights";
 
-export const DEFAULT_THRESHOLD = 0.5;
+/** A score estimates a probability, and F1 peaks where that is about half the best F1 (Lipton et al., 2014). */
+export const DEFAULT_THRESHOLD = 0.25;
 
 export interface Suggestion extends ScoredEntity {
   /** The narrowest labelled entity around it. */
@@ -22,82 +18,66 @@ export interface Suggestion extends ScoredEntity {
   readonly evidence: Evidence;
 }
 
-export interface Evidence {
-  /** The model's log-odds of this type against `none`. */
-  readonly modelLogOdds?: number;
-  /** How often the text stands alone with this type, and how often it stands alone at all. */
-  readonly lexicon?: { readonly labelled: number; readonly occurrences: number };
-  /** It ends where an outer entity of its own type ends, as "Smith" does in "John Smith". */
-  readonly sameTypeSuffix: boolean;
+export interface Decided {
+  /** Entities that only the decisions file holds. They count as labels. */
+  readonly accepted: readonly Entity[];
+  /** Not offered again, with any type. */
+  readonly rejected: readonly Span[];
 }
 
-export interface RankingOptions {
-  readonly lexicon: Lexicon;
+export interface Selection {
+  readonly rules?: readonly Rule[];
+  readonly decided?: Decided;
+  /** What the decisions so far have taught. Without it, the default ranking. */
+  readonly learner?: Learner;
   /** The lowest score to keep. */
   readonly threshold?: number;
 }
 
-export interface SuggestOptions extends RankingOptions {
-  /** A model's view of the sentence. Without it the lexicon decides alone. */
-  readonly candidates?: readonly Candidate[];
-  readonly rules?: readonly Rule[];
-  /** Entities that only the decisions file holds count as labels, and rejected spans are not offered again. */
-  readonly decided?: { readonly accepted: readonly Entity[]; readonly rejected: readonly Span[] };
-}
+export type SuggestOptions = Omit<Sources, "added"> & Selection;
 
 /** The entities that seem to lie, unlabelled, inside a sentence's labelled ones. In reading order; none cross. */
 export function suggestInner(sentence: LabelledSentence, options: SuggestOptions): Suggestion[] {
-  const { lexicon, candidates, rules = [], decided, threshold = DEFAULT_THRESHOLD } = options;
-  const labelled = [...sentence.entities, ...(decided?.accepted ?? [])];
-  if (labelled.length === 0) return [];
-
-  const found = new Map<string, Entity & Omit<Evidence, "sameTypeSuffix">>();
-  for (const { start, end, type, logOdds } of candidates ?? []) {
-    found.set(entityKey({ start, end, type }), { start, end, type, modelLogOdds: logOdds });
-  }
-  for (const { start, end, usage: entry } of lexicon.phrases.matches(sentence.tokens)) {
-    for (const [type, count] of entry.labels) {
-      const key = entityKey({ start, end, type });
-      found.set(key, {
-        start,
-        end,
-        type,
-        ...found.get(key),
-        lexicon: { labelled: count, occurrences: entry.occurrences },
-      });
-    }
-  }
-
-  const proposals: Suggestion[] = [];
-  for (const { start, end, type, ...support } of found.values()) {
-    const outer = parentOf({ start, end }, labelled);
-    if (!outer || decided?.rejected.some((span) => sameSpan(span, { start, end }))) continue;
-    const evidence = { ...support, sameTypeSuffix: type === outer.type && end === outer.end };
-    const score = 1 / (1 + Math.exp(-logOddsOf(evidence, candidates !== undefined)));
-    if (score >= threshold) proposals.push({ start, end, type, score, outer, evidence });
-  }
-
-  const kept: Suggestion[] = [];
-  for (const proposal of proposals.sort((a, b) => b.score - a.score || compareEntities(a, b))) {
-    const clashes = (other: Span): boolean => sameSpan(proposal, other) || crosses(proposal, other);
-    if (!labelled.some(clashes) && !kept.some(clashes)) kept.push(proposal);
-  }
-  return kept.flatMap((suggestion) => underRules(suggestion, labelled, rules) ?? []).sort(compareEntities);
+  const labelled = withAccepted(sentence, options.decided);
+  return select(propose(labelled, { ...options, added: options.learner?.added }), labelled, options);
 }
 
-/** Nestling's decoding of bare text: the model's likeliest flat entities, then what the ranking finds inside them. */
+/** Nestling's decoding of bare text: the model's outermost entities, then what the ranking finds inside them. */
 export function decodeDefault(
   tokens: readonly string[],
   candidates: readonly Candidate[],
-  options: RankingOptions,
+  options: { readonly lexicon: Lexicon; readonly threshold?: number },
 ): ScoredEntity[] {
-  const outer = decodeFlat(candidates);
+  const outer = outermost(decodeNested(candidates));
   const inner = suggestInner({ tokens, entities: outer }, { ...options, candidates });
   return [...outer, ...inner.map(({ start, end, type, score }) => ({ start, end, type, score }))].sort(compareEntities);
 }
 
-function logOddsOf({ modelLogOdds = -6, lexicon, sameTypeSuffix }: Evidence, hasModel: boolean): number {
-  const share = lexicon ? lexicon.labelled / lexicon.occurrences : 0;
-  const suffixPenalty = sameTypeSuffix ? 4 : 0;
-  return (hasModel ? modelLogOdds + (share >= 0.5 ? 3 : 0) - 2 : 3 * (share - 0.5)) - suffixPenalty;
+export function withAccepted(sentence: LabelledSentence, decided: Decided | undefined): LabelledSentence {
+  if (!decided?.accepted.length) return sentence;
+  return { tokens: sentence.tokens, entities: [...sentence.entities, ...decided.accepted].sort(compareEntities) };
+}
+
+/** Best first, keeps each proposal that fits with the labels, the decisions, the rules and the better proposals. */
+export function select(proposals: readonly Proposal[], sentence: LabelledSentence, selection: Selection): Suggestion[] {
+  const { rules = [], decided, learner, threshold = DEFAULT_THRESHOLD } = selection;
+  const likely: Suggestion[] = [];
+  for (const proposal of proposals) {
+    const { start, end, type, outer, evidence, logOdds } = proposal;
+    const score = sigmoid(logOdds + (learner?.adjustment(proposal, sentence.tokens) ?? 0));
+    if (score < threshold || decided?.rejected.some((span) => sameSpan(span, proposal))) continue;
+    likely.push({ start, end, type, score, outer, evidence });
+  }
+  if (likely.length === 0) return likely;
+
+  const labelled = new SpanIndex(sentence.entities);
+  const kept = new SpanIndex<Span>();
+  const suggestions: Suggestion[] = [];
+  for (const each of likely.sort((a, b) => b.score - a.score || compareEntities(a, b))) {
+    const suggestion = underRules(each, labelled.covering(each.start), rules);
+    if (!suggestion || labelled.clashesWith(suggestion) || kept.clashesWith(suggestion)) continue;
+    kept.add(suggestion);
+    suggestions.push(suggestion);
+  }
+  return suggestions.sort(compareEntities);
 }

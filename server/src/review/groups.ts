@@ -1,0 +1,34 @@
+import type { Mention, QueueSentence } from "./queue";
+
+/** Lower than the threshold for single suggestions, since a whole group costs only one decision. */
+export const QUEUE_THRESHOLD = 0.15;
+
+/** The mentions that one decision can settle: the same text with the same type, inside the same type. */
+export interface Group<S extends QueueSentence> {
+  readonly key: string;
+  readonly text: string;
+  readonly type: string;
+  readonly outerType: string;
+  readonly mentions: Mention<S>[];
+  /** The number of its mentions that are expected to be right. */
+  gain: number;
+}
+
+/** The largest expected gain first. */
+export function groupMentions<S extends QueueSentence>(mentions: readonly Mention<S>[]): Group<S>[] {
+  const groups = new Map<string, Group<S>>();
+  for (const mention of mentions) {
+    const { start, end, type, outer, score } = mention.suggestion;
+    const text = mention.source.sentence.tokens.slice(start, end).join(" ");
+    const key = groupKey(text, type, outer.type);
+    let group = groups.get(key);
+    if (!group) groups.set(key, (group = { key, text, type, outerType: outer.type, mentions: [], gain: 0 }));
+    group.mentions.push(mention);
+    group.gain += score;
+  }
+  return [...groups.values()].sort((a, b) => b.gain - a.gain);
+}
+
+export function groupKey(text: string, type: string, outerType: string): string {
+  return `${type}\t${outerType}\t${text}`;
+}

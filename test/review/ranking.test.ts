@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { describeEvidence } from "../../server/src/review/evidenceText";
+import { Lexicon } from "../../server/src/review/lexicon";
+import { decodeDefault, suggestInner, type SuggestOptions } from "../../server/src/review/ranking";
+import { paperRules } from "../../server/src/review/rules";
+import { named, sentence } from "../support/sentences";
+
+/** What is suggested in the first sentence of a corpus. */
+function suggest(corpus: string[], options: Partial<SuggestOptions> = {}) {
+  const sentences = corpus.map(sentence);
+  const suggestions = suggestInner(sentences[0]!, { lexicon: Lexicon.from(sentences), ...options });
+  return { suggestions, names: named(sentences[0]!.tokens, suggestions) };
+}
+
+const candidate = (type: string, start: number, end: number, probability: number) => ({
+  start,
+  end,
+  type,
+  probability,
+  logOdds: Math.log(probability / (1 - probability)),
+});
+
+test.each([
+  ["one label elsewhere is enough", ["[ORG Bank of Norway]", "in [LOC Norway]"], ["LOC Norway"]],
+  ["a prefix of the same type counts", ["[protein IL-2 receptor]", "[protein IL-2]"], ["protein IL-2"]],
+  ["a suffix of the same type does not", ["[PER John Smith]", ...Array(50).fill("[PER Smith]")], []],
+  ["nor a word that is mostly unlabelled", ["[ORG May Bank]", "[PER May]", "in May", "by May", "May I"], []],
+  ["nor anything outside the entities", ["Norway and [ORG Oslo Bank]", "[LOC Norway]"], []],
+  ["nor what is labelled already", ["[ORG Bank of [GPE Norway]]", "[LOC Norway]"], []],
+  ["nor what crosses a label", ["[ORG [X New York] Times Inc]", "[ORG York Times]"], []],
+  ["the majority type wins", ["[EVT Leeds Cup]", "[LOC Leeds]", "[LOC Leeds]", "[ORG Leeds]"], ["LOC Leeds"]],
+  ["inflected forms match", ["[ORG Bank Anglii]", "[LOC Anglia]"], ["LOC Anglii"]],
+  ["in Cyrillic too", ["[ORG Банк России]", "с [LOC Россией]"], ["LOC России"]],
+  ["and so do capitals", ["[ORG OSLO BANK]", "[LOC Oslo]"], ["LOC OSLO"]],
+])("without a model, %s", (_, corpus, expected) => expect(suggest(corpus).names).toEqual(expected));
+
+test("a model suggests what the lexicon has never seen, but not a surname that it is fairly sure of", () => {
+  const candidates = [candidate("LOC", 0, 1, 0.9), candidate("PER", 3, 4, 0.9), candidate("ORG", 1, 2, 0.1)];
+  expect(suggest(["[ORG Oslo Bank] [PER John Smith]"], { candidates }).names).toEqual(["LOC Oslo"]);
+});
+
+test("the lexicon's evidence raises a model's score, and both are explained", () => {
+  const candidates = [candidate("LOC", 0, 1, 0.9)];
+  const [alone] = suggest(["[ORG Oslo Bank]"], { candidates }).suggestions;
+  const [backed] = suggest(["[ORG Oslo Bank]", "[LOC Oslo]", "[LOC Oslo]", "Oslo"], { candidates }).suggestions;
+  expect(backed!.score).toBeGreaterThan(alone!.score);
+  expect(describeEvidence(backed!)).toEqual(["labelled LOC 2 times elsewhere, and once not", "the model gives it 90%"]);
+});
+
+test("rules retype suggestions, and decisions hide them", () => {
+  const corpus = ["[EVT Leeds Cup]", "[ORG Leeds]"];
+  const leeds = { start: 0, end: 1, type: "PER" };
+  expect(suggest(corpus, { rules: paperRules }).names).toEqual(["LOC Leeds"]);
+  expect(suggest(corpus, { decided: { accepted: [], rejected: [leeds] } }).names).toEqual([]);
+  expect(suggest(corpus, { decided: { accepted: [leeds], rejected: [] } }).names).toEqual([]);
+});
+
+test("decoding bare text keeps the outer entities and the inner ones that the ranking believes", () => {
+  const tokens = ["Oslo", "Bank", "John", "Smith"];
+  const candidates = [
+    candidate("ORG", 0, 2, 0.95),
+    candidate("LOC", 0, 1, 0.99),
+    candidate("PER", 2, 4, 0.95),
+    candidate("PER", 3, 4, 0.9),
+  ];
+  const decoded = decodeDefault(tokens, candidates, { lexicon: new Lexicon() });
+  expect(named(tokens, decoded)).toEqual(["ORG Oslo Bank", "LOC Oslo", "PER John Smith"]);
+});
