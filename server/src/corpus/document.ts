@@ -9,6 +9,7 @@ export interface TextRange {
 
 /** All that models, scorers and the lexicon need to know of a sentence. */
 export interface LabelledSentence {
+  /** In Unicode's composed form (NFC), however the file spells them. */
   readonly tokens: readonly string[];
   /** Continuous and distinct, in the order of `compareEntities`. */
   readonly entities: readonly Entity[];
@@ -32,10 +33,18 @@ export interface Document {
   readonly sentences: readonly Sentence[];
   /** The running text that `tokenRanges` index, in formats that have one. Column files do not. */
   readonly prose?: string;
+  /** Where a BSNLP document belongs. */
+  readonly origin?: { readonly topic: string; readonly language: string };
 }
 
-/** The span as the source spells it. */
-export function spanText(document: Document, sentence: Sentence, { start, end }: Span): string {
+export function sentencesOf(documents: readonly Document[]): Sentence[] {
+  return documents.flatMap((document) => document.sentences);
+}
+
+/** The span as the source spells it. An entity read from JSONL brings its own spelling. */
+export function spanText(document: Document, sentence: Sentence, span: Span & { readonly text?: string }): string {
+  const { start, end, text } = span;
+  if (text !== undefined) return text;
   if (document.prose === undefined) return sentence.tokens.slice(start, end).join(" ");
   return document.prose.slice(sentence.tokenRanges[start]!.from, sentence.tokenRanges[end - 1]!.to);
 }

@@ -1,7 +1,34 @@
 import type { Document, TextRange } from "../corpus/document";
+import type { SchemeName } from "../corpus/schemes";
 import type { Entity } from "../corpus/span";
 
-export type FormatName = "conll" | "brat" | "bsnlp" | "jsonl";
+/** `text` is bare prose, which has no labels and takes none. */
+export const formatNames = ["conll", "brat", "bsnlp", "jsonl", "text"] as const;
+export type FormatName = (typeof formatNames)[number];
+
+export interface ReadOptions {
+  /** Skips recognising the format. */
+  readonly format?: FormatName;
+  /** Reads a file of no known format as bare prose. */
+  readonly plainText?: boolean;
+  /** What the user has stated about a column file. The rest is detected. */
+  readonly columns?: (path: string) => ColumnOverrides | undefined;
+  /** Where an inner entity goes in a column file. By default it follows the file, and a flat file takes pipes. */
+  readonly nesting?: "pipes" | "column" | "decisions";
+  /** The only types allowed, in formats that declare none themselves. */
+  readonly types?: readonly string[];
+}
+
+/** Columns count from 1. */
+export interface ColumnOverrides {
+  readonly separator?: "tab" | "space";
+  readonly token?: number;
+  readonly tags?: readonly number[];
+  readonly scheme?: SchemeName;
+  readonly order?: LayerOrder;
+}
+
+export type LayerOrder = "outer-first" | "inner-first";
 
 /** One column or JSONL file, or one text with its annotation file, as read. Any content yields one. */
 export interface AnnotatedFile {
@@ -20,6 +47,8 @@ export interface AnnotatedFile {
   annotationRanges(at: SentenceAddress, entity: Entity): readonly TextRange[];
   /** The smallest edit that makes all the changes. Nothing is written. */
   plan(changes: readonly Change[]): EditPlan;
+  /** Labels exactly these characters of the text, even part of a word. Only formats with offsets can. */
+  planRange?(range: TextRange, type: string): EditPlan;
 }
 
 /** Indexes into `documents` and then `sentences`. */
@@ -51,11 +80,16 @@ export interface TextEdit {
 export interface Problem {
   readonly path: string;
   readonly range: TextRange;
+  /** In a pair, the words of `textPath` that the problem is about. */
+  readonly inText?: TextRange;
   readonly severity: "error" | "warning" | "info";
   /** A stable name for the kind of problem, such as `illegal-transition`. */
   readonly code: string;
   readonly message: string;
+  /** May be planned on each access, so ask only for those that are shown. */
   readonly fixes: readonly Fix[];
+  /** The line, or its label, was left out of `documents`. */
+  readonly skipped?: boolean;
 }
 
 export interface Fix {

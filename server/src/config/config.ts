@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { applyEdits, modify, parse, printParseErrorCode, type JSONPath, type ParseError } from "jsonc-parser";
+import picomatch from "picomatch";
+import writeFileAtomic from "write-file-atomic";
+import { UserError } from "../base/errors";
+import type { ColumnOverrides, ReadOptions } from "../formats/annotatedFile";
+import { diskFiles, type FileSource } from "../formats/files";
+import { readCorpus, type Corpus, type CorpusOptions } from "../formats/readCorpus";
+import { LineIndex, lineEndOf } from "../formats/text";
+import { writeEdits } from "../formats/writeEdits";
+import { CONFIG_VERSION, configSchema, type Config } from "./schema";
+
+export type { Config } from "./schema";
+
+export const CONFIG_NAME = "nestling.json";
+
+/** The nearest folder at or above a path that has a nestling.json or a .nestling folder. */
+export function findRoot(path: string): string | undefined {
+  for (let folder = resolve(path); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, CONFIG_NAME)) || existsSync(join(folder, ".nestling"))) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** The defaults where there is no nestling.json. Its paths stay as written, relative to the root. */
+export function loadConfig(root: string, files: FileSource = diskFiles): Config {
+  const path = join(root, CONFIG_NAME);
+  return parseConfig(path, files.read(path)?.text ?? "");
+}
+
+function parseConfig(path: string, text: string): Config {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  if (errors[0]) {
+    const { line, character } = new LineIndex(text).positionAt(errors[0].offset);
+    const cause = printParseErrorCode(errors[0].error)
+      .replace(/(?<=.)[A-Z]/g, " $&")
+      .toLowerCase();
+    throw new UserError(`${path}:${line + 1}:${character + 1} is not valid JSON: ${cause}.`, "Correct it there.");
+  }
+  const { version } = value as { version?: unknown };
+  if (typeof version === "number" && version > CONFIG_VERSION) {
+    throw new UserError(`${path} has version ${version}, which is newer than this Nestling knows.`, "Update Nestling.");
+  }
+  const { data, error } = configSchema.safeParse(value);
+  if (data) return data;
+  const flaws = error.issues.map((issue) => [issue.path.join("."), issue.message].filter(Boolean).join(": "));
+  throw new UserError(
+    `${path} is not valid (${flaws.join("; ")}).`,
+    "Correct it: docs/configuration.md lists the keys.",
+  );
+}
+
+/** Sets one value, or removes it if undefined, and keeps comments and layout. An index of -1 appends to a list. */
+export function updateConfig(root: string, jsonPath: JSONPath, value: unknown): void {
+  const path = join(root, CONFIG_NAME);
+  const before = diskFiles.read(path)?.text;
+  const text = before?.trim() ? before : `{\n  "version": ${CONFIG_VERSION}\n}\n`;
+  parseConfig(path, text);
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: lineEndOf(text) };
+  const after = applyEdits(text, modify(text, jsonPath, value, { formattingOptions }));
+  parseConfig(path, after);
+  if (before === undefined) writeFileAtomic.sync(path, after);
+  else writeEdits(path, [{ range: { from: 0, to: before.length }, newText: after }], before);
+}
+
+export function readOptionsOf(root: string, config: Config): ReadOptions {
+  const entries = config.columns.map(({ files, ...overrides }) => ({
+    matches: picomatch(files, { dot: true }),
+    overrides,
+  }));
+  return {
+    nesting: config.nesting,
+    types: config.types,
+    columns(path) {
+      const name = relative(root, path).replaceAll(sep, "/");
+      const matching = entries.filter(({ matches }) => matches(name));
+      return matching.reduce<ColumnOverrides | undefined>(
+        (all, { overrides }) => ({ ...all, ...overrides }),
+        undefined,
+      );
+    },
+  };
+}
+
+/** Reads a corpus with what the nestling.json above it says. */
+export function readConfiguredCorpus(paths: readonly string[], options: CorpusOptions = {}): Corpus {
+  const root = paths.map(findRoot).find(Boolean);
+  return readCorpus(paths, { ...(root !== undefined && readOptionsOf(root, loadConfig(root))), ...options });
+}

@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { schemeNames } from "../corpus/schemes";
+import { ruleSchema } from "../review/rules";
+
+export const CONFIG_VERSION = 1;
+
+const paths = (description: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().min(1)).default([]).describe(`${description} Files or folders, relative to this file.`);
+const column = z.int().min(1).max(100);
+
+const corpusSchema = z.strictObject({
+  train: paths("What models learn from."),
+  dev: paths("What chooses the best epoch."),
+  test: paths("What the final scores are measured on."),
+});
+
+const columnsSchema = z.strictObject({
+  files: z.string().min(1).describe('A glob relative to this file, such as "data/*.tsv".'),
+  separator: z.enum(["tab", "space"]).optional().describe("What stands between columns."),
+  token: column.optional().describe("The column of the tokens, counting from 1."),
+  tags: z.array(column).min(1).optional().describe("The columns of the entity tags, one for each layer."),
+  scheme: z.enum(schemeNames).optional().describe("The tag scheme."),
+  order: z.enum(["outer-first", "inner-first"]).optional().describe("Which entities the first layer holds."),
+});
+
+/** The source of syntaxes/nestling.schema.json, which a test keeps in step. */
+export const configSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    version: z.literal(CONFIG_VERSION).default(CONFIG_VERSION).describe("The version of this file's format."),
+    corpora: z.record(z.string(), corpusSchema).default({}).describe("Corpora by name, with their splits."),
+    columns: z
+      .array(columnsSchema)
+      .default([])
+      .describe("The layout of column files, where what is detected is wrong. A later entry overrides an earlier."),
+    nesting: z
+      .enum(["pipes", "column", "decisions"])
+      .optional()
+      .describe(
+        "Where an accepted inner entity goes in a column file: B-ORG|B-LOC, another column, or the decisions file.",
+      ),
+    types: z.array(z.string().min(1)).optional().describe("The allowed entity types. Any other gets a warning."),
+    rules: z.array(ruleSchema).default([]).describe("Guidelines that drop or retype suggested nestings."),
+    model: z.string().min(1).optional().describe("The folder of the active model, relative to this file."),
+  })
+  .meta({ title: "Nestling project", allowComments: true, allowTrailingCommas: true });
+
+export type Config = z.infer<typeof configSchema>;

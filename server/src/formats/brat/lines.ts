@@ -1,0 +1,109 @@
+import type { TextRange } from "../../corpus/document";
+import { isBlank, linesOf, type Line } from "../text";
+
+/** Offsets as the `.ann` states them, in whatever way it counts. */
+export interface StatedFragment {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Name extends TextRange {
+  readonly text: string;
+}
+
+export interface AnnotationLine {
+  readonly line: Line;
+  readonly id: Name;
+  readonly type: Name;
+  /** The ids that it mentions. An event's first is its trigger. */
+  readonly references: readonly Name[];
+  /** The line as brat wants it, where its tabs and spaces are otherwise. */
+  readonly respaced?: string;
+  readonly span?: StatedSpan;
+}
+
+export interface StatedSpan {
+  readonly fragments: readonly StatedFragment[];
+  readonly offsets: TextRange;
+  readonly quoted: Name;
+}
+
+export type SpanLine = AnnotationLine & { readonly span: StatedSpan };
+
+export function isSpanLine(annotation: AnnotationLine): annotation is SpanLine {
+  return annotation.span !== undefined;
+}
+
+const ID = String.raw`[A-Za-z]+\d\S*`;
+const HEAD = /^(\s*)([TREAMN#][A-Za-z]*\d\S*|\*)([ \t]+)(\S+)/;
+const OFFSETS = /^([ \t]+)(\d{1,15}[ \t]+\d{1,15}(?: ?; ?\d{1,15}[ \t]+\d{1,15})*)(?: *\t| |$)/;
+
+/** What follows the type on each other kind of line, up to any free text. */
+const ARGUMENTS: Record<string, RegExp> = {
+  R: new RegExp(String.raw`^(?:\s+[^\s:]+:${ID}){2}\s*$`),
+  E: new RegExp(String.raw`^:${ID}(?:\s+[^\s:]+:${ID})*\s*$`),
+  A: new RegExp(String.raw`^\s+${ID}(?:\s+\S+)?\s*$`),
+  M: new RegExp(String.raw`^\s+${ID}(?:\s+\S+)?\s*$`),
+  N: new RegExp(String.raw`^\s+${ID}\s+\S+`),
+  "*": new RegExp(String.raw`^(?:\s+${ID})+\s*$`),
+  "#": /^\s+\S+/,
+};
+
+export function parseStandoff(text: string): { annotations: AnnotationLine[]; blank: Line[]; malformed: Line[] } {
+  const parsed = { annotations: [] as AnnotationLine[], blank: [] as Line[], malformed: [] as Line[] };
+  for (const line of linesOf(text)) {
+    const annotation = parseLine(line);
+    if (annotation) parsed.annotations.push(annotation);
+    else (isBlank(line.text) ? parsed.blank : parsed.malformed).push(line);
+  }
+  return parsed;
+}
+
+function parseLine(line: Line): AnnotationLine | undefined {
+  const [, indent = "", id, gap = "", word = ""] = HEAD.exec(line.text) ?? [];
+  if (id === undefined) return undefined;
+  const name = (text: string, at: number): Name => ({ text, from: line.from + at, to: line.from + at + text.length });
+  const kind = id[0]!;
+  const typeAt = indent.length + id.length + gap.length;
+  const type = kind === "E" ? word.split(":")[0]! : word;
+  const restAt = typeAt + type.length;
+  const rest = line.text.slice(restAt);
+  const head = { line, id: name(id, indent.length), type: name(type, typeAt) };
+
+  if (kind === "T") {
+    const [whole = "", lead = "", offsets] = OFFSETS.exec(rest) ?? [];
+    if (offsets === undefined) return undefined;
+    const fragments = offsets.split(";").map((pair) => {
+      const [start, end] = pair.trim().split(/\s+/).map(Number);
+      return { start: start!, end: end! };
+    });
+    const quoted = name(rest.slice(whole.length), restAt + whole.length);
+    const proper = `${id}\t${type} ${formatOffsets(fragments)}\t${quoted.text}`;
+    const span = { fragments, offsets: name(offsets, restAt + lead.length), quoted };
+    return { ...head, references: [], span, ...(proper.trimEnd() !== line.text.trimEnd() && { respaced: proper }) };
+  }
+
+  if (!ARGUMENTS[kind]!.test(rest)) return undefined;
+  const words = [...rest.matchAll(/\S+/g)].slice(0, "RE*".includes(kind) ? undefined : 1);
+  const references = words
+    .map(({ 0: argument, index }) => {
+      const at = argument.indexOf(":") + 1;
+      return name(argument.slice(at), restAt + index + at);
+    })
+    .filter((reference) => kind !== "#" || /^[A-Za-z]+\d/.test(reference.text));
+  const isSpaced = indent === "" && gap === "\t";
+  return { ...head, references, ...(!isSpaced && { respaced: `${id}\t${type}${rest}` }) };
+}
+
+export function formatOffsets(fragments: readonly StatedFragment[]): string {
+  return fragments.map(({ start, end }) => `${start} ${end}`).join(";");
+}
+
+/** Hands out ids above all that the text mentions. brat reuses freed ones, which would revive a dangling reference. */
+export function idsAfter(text: string, letter: string): () => string {
+  let highest = 0n;
+  for (const [, digits] of text.matchAll(new RegExp(String.raw`(?:^|[\s:])[${letter}](\d{1,30})`, "g"))) {
+    if (BigInt(digits!) > highest) highest = BigInt(digits!);
+  }
+  return () => `${letter}${++highest}`;
+}

@@ -1,0 +1,59 @@
+import { spanText, type Document } from "../../corpus/document";
+import type { Problem } from "../annotatedFile";
+import { diskFiles, type FileSource } from "../files";
+import { listFiles } from "../listFiles";
+import { originOf, sideOf } from "./folders";
+import { newMention, parseList, type Mention } from "./rows";
+
+export type { Mention } from "./rows";
+
+/** A document's labels as BSNLP states and scores them. */
+export interface MentionList {
+  /** `topic/language/id`. */
+  readonly id: string;
+  readonly topic: string;
+  readonly language: string;
+  readonly path: string;
+  /** Every readable row, repeats included. */
+  readonly mentions: readonly Mention[];
+}
+
+/** The lists under these paths, whether or not their raw texts are there. */
+export function readMentionLists(
+  paths: readonly string[],
+  files: FileSource = diskFiles,
+): { lists: MentionList[]; problems: Problem[] } {
+  const isList = (path: string): boolean =>
+    path.endsWith(".out") || (path.endsWith(".txt") && sideOf(path)?.name === "annotated");
+  const parsed = paths
+    .flatMap((path) => listFiles(path, files))
+    .filter(isList)
+    .map((path) => ({ path, ...parseList(path, files.read(path)?.text ?? "") }));
+  return {
+    lists: parsed.flatMap(({ path, idLine, rows }) => {
+      if (!idLine) return [];
+      const origin = originOf(path);
+      const mentions = rows.map(({ form, lemma, type, entityId }) => ({ form, lemma, type, entityId }));
+      return { id: `${origin.topic}/${origin.language}/${idLine.text.trim()}`, ...origin, path, mentions };
+    }),
+    problems: parsed.flatMap(({ path, idLine, problems }) => (idLine ? problems : missingId(path))),
+  };
+}
+
+function missingId(path: string): Problem {
+  const message = "The first line must be the document's id, so this file is left out.";
+  return { path, range: { from: 0, to: 0 }, severity: "error", code: "wrong-id", message, fixes: [], skipped: true };
+}
+
+/** Tsygankova et al. (2019): each distinct form, ignoring case, once with each of its types. */
+export function mentionsOf(document: Document): Mention[] {
+  const mentions = new Map<string, Mention>();
+  for (const sentence of document.sentences) {
+    for (const entity of sentence.entities) {
+      const mention = newMention(spanText(document, sentence, entity), entity.type);
+      const key = `${mention.type} ${mention.form.toLowerCase()}`;
+      if (!mentions.has(key)) mentions.set(key, mention);
+    }
+  }
+  return [...mentions.values()];
+}

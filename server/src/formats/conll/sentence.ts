@@ -1,0 +1,83 @@
+import type { DiscontinuousEntity, Sentence, TextRange } from "../../corpus/document";
+import { distinctEntities, type Entity } from "../../corpus/span";
+import { refuseDeepNesting } from "../limits";
+import { linesOf } from "../text";
+import type { BlockProblem, SentenceRows } from "./block";
+import type { Cell } from "./cells";
+import type { Layout } from "./layout";
+import type { Layered, Spelling } from "./notation";
+import { cellsOf, labelRange, shift, tokenCell } from "./rows";
+
+/** A sentence's labels as read under one scheme. Offsets count from the start of its block. */
+export interface DecodedRows {
+  readonly rows: SentenceRows;
+  readonly layered: readonly Layered[];
+  readonly entities: readonly Entity[];
+  readonly problems: readonly BlockProblem[];
+}
+
+export function decodeRows(rows: SentenceRows, layout: Layout, spelling: Spelling): DecodedRows {
+  if (rows.labels.length === 0) return { rows, layered: [], entities: [], problems: [] };
+  const { entities: layered, faults } = layout.notation.decode(rows.labels, spelling);
+  refuseDeepNesting(layered);
+  // A damaged label has its own diagnostic, and explains the broken transitions on either side.
+  const damaged = new Set(rows.damaged);
+  const problems = faults
+    .filter(({ tokenIndex }) => !damaged.has(tokenIndex - 1) && !damaged.has(tokenIndex + 1))
+    .map(({ column, tokenIndex, code, message, repairs }) => ({
+      range: labelRange(cellsAt(rows, tokenIndex, layout)[layout.labelColumns[column]!]!, layout),
+      severity: "error" as const,
+      code,
+      message,
+      repairs: repairs.map((newText) => ({ title: `Change to ${newText}`, newText })),
+    }));
+  const entities = distinctEntities(layered.map(({ start, end, type }) => ({ start, end, type })));
+  return { rows, layered, entities, problems };
+}
+
+/** The cells on a token's line, with offsets from the start of the block plus `offset`. */
+export function cellsAt(rows: SentenceRows, tokenIndex: number, layout: Layout, offset = 0): Cell[] {
+  const [line] = linesOf(rows.text, rows.lineStarts[tokenIndex]);
+  return cellsOf(line!.text, layout).map((cell) => ({ text: cell.text, ...shift(cell, line!.from + offset) }));
+}
+
+const NONE: readonly DiscontinuousEntity[] = [];
+
+/** A sentence at its place in the file. Every edit moves thousands of these, so ranges are worked out when asked for. */
+export class ColumnSentence implements Sentence {
+  readonly tokens: readonly string[];
+  readonly entities: readonly Entity[];
+  readonly discontinuous = NONE;
+  declare readonly tokenRanges: readonly TextRange[];
+  readonly #decoded: DecodedRows;
+  readonly #layout: Layout;
+  readonly #offset: number;
+  #tokenRanges: TextRange[] | undefined;
+
+  /** An own property, so that `{ ...sentence }` is a whole sentence too. */
+  static readonly #lazyRanges: PropertyDescriptor = {
+    enumerable: true,
+    get(this: ColumnSentence) {
+      return (this.#tokenRanges ??= this.tokens.map((_, index) =>
+        shift(tokenCell(this.cellsAt(index), this.#layout)!, 0),
+      ));
+    },
+  };
+
+  constructor(decoded: DecodedRows, layout: Layout, offset: number) {
+    this.tokens = decoded.rows.tokens;
+    this.entities = decoded.entities;
+    this.#decoded = decoded;
+    this.#layout = layout;
+    this.#offset = offset;
+    Object.defineProperty(this, "tokenRanges", ColumnSentence.#lazyRanges);
+  }
+
+  get decoded(): DecodedRows {
+    return this.#decoded;
+  }
+
+  cellsAt(tokenIndex: number): Cell[] {
+    return cellsAt(this.#decoded.rows, tokenIndex, this.#layout, this.#offset);
+  }
+}

@@ -1,0 +1,96 @@
+import { basename } from "node:path";
+import type { AnnotatedFile, FormatName, Problem, ReadOptions } from "./annotatedFile";
+import { readBrat } from "./brat/read";
+import { readOffsetRows } from "./bsnlp/offsetRows";
+import { readBsnlp } from "./bsnlp/read";
+import { readOnlyFile } from "./changes";
+import { readColumns } from "./conll/read";
+import { encodingTitles } from "./encoding";
+import { remembering, type FileSource, type SourceText } from "./files";
+import { readJsonl } from "./jsonl/read";
+import { labelProblems } from "./labelProblems";
+import { Refusal, refuseLongLines } from "./limits";
+import { markProse } from "./prose";
+import { recognise, type Recognised } from "./recognise";
+
+export interface OpenOptions extends ReadOptions {
+  /** The last reading of this file. A column file stays one, and its unchanged sentences are not parsed again. */
+  readonly previous?: AnnotatedFile;
+}
+
+/** The code of the one problem in a file that could not be read at all. */
+export const UNREADABLE = "unreadable";
+
+const NO_TEXT: SourceText = { text: "", encoding: "utf8", bom: false };
+
+/** Reads a file, or the pair that it is half of. Undefined for an ordinary file. No content makes it throw. */
+export function openAnnotated(path: string, source: FileSource, options: OpenOptions = {}): AnnotatedFile | undefined {
+  const files = remembering(source);
+  const format = options.format ?? (options.previous?.format === "conll" ? "conll" : undefined);
+  const recognised = recognise(path, files, { ...options, format });
+  if (!recognised) return undefined;
+  try {
+    const file = read(recognised, files, options);
+    const isOpenTagset = file.declaredTypes.size === 0 && options.types !== undefined;
+    const typed = isOpenTagset ? { ...file, declaredTypes: new Map(options.types.map((type) => [type, {}])) } : file;
+    const paths = [...new Set([file.textPath, file.annotationPath])];
+    const problems = [...paths.flatMap((one) => encodingProblems(one, files.read(one)!)), ...file.problems];
+    return { ...typed, problems: [...problems, ...labelProblems(typed)] };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const refused = unreadable(recognised.format, recognised.annotationPath ?? path, error);
+    return { ...refused, textPath: recognised.textPath ?? path };
+  }
+}
+
+export function unreadable(format: FormatName, path: string, { message, offset }: Refusal): AnnotatedFile {
+  const range = { from: offset, to: offset };
+  const problem: Problem = { path, range, severity: "error", code: UNREADABLE, message, fixes: [] };
+  return { ...readOnlyFile(format, path, [], message), problems: [problem], assumed: "not read" };
+}
+
+function read(
+  { format, textPath, annotationPath }: Recognised,
+  files: FileSource,
+  options: OpenOptions,
+): AnnotatedFile {
+  if (textPath === undefined) {
+    throw new Refusal(
+      format === "brat"
+        ? `Its text, ${basename(annotationPath!, ".ann")}.txt, is missing. Put it in the same folder.`
+        : "No raw text has this list's id. Put it under raw/, beside annotated/, in the same topic and language.",
+    );
+  }
+  const prose = files.read(textPath)!;
+  const annotations = annotationPath === undefined ? NO_TEXT : files.read(annotationPath)!;
+  const pair = { textPath, annotationPath: annotationPath ?? textPath, prose, annotations };
+  if (format !== "text") refuseLongLines(annotations.text);
+  switch (format) {
+    case "conll":
+      return readColumns(textPath, prose.text, options, options.previous);
+    case "jsonl":
+      return readJsonl(textPath, prose.text);
+    case "brat":
+      return readBrat(pair, files);
+    case "bsnlp":
+      return pair.annotationPath.endsWith(".tsv") ? readOffsetRows(pair) : readBsnlp(pair);
+    case "text":
+      return readBareText(textPath, prose.text);
+  }
+}
+
+function readBareText(path: string, prose: string): AnnotatedFile {
+  const document = { id: basename(path, ".txt"), sentences: markProse(prose, []).sentences, prose };
+  const reason = "The text has no annotation file. Put an empty .ann file of the same name beside it.";
+  return { ...readOnlyFile("text", path, [document], reason), assumed: "bare text" };
+}
+
+function encodingProblems(path: string, { text, encoding, lossy }: SourceText): Problem[] {
+  if (!lossy && encoding !== "latin1") return [];
+  const from = Math.max(0, text.search(lossy ? /\uFFFD/ : /[\u0080-\uFFFF]/));
+  const message = lossy
+    ? `The file has bytes that are not ${encodingTitles[encoding]}, first here. It is not edited until they are mended.`
+    : "The file is not UTF-8, so it is read as Latin-1. If its letters look wrong, save it as UTF-8.";
+  const range = { from, to: Math.min(from + 1, text.length) };
+  return [{ path, range, severity: "warning", code: "encoding", message, fixes: [] }];
+}

@@ -1,0 +1,114 @@
+import { basename, dirname, resolve } from "node:path";
+import { groupBy } from "../base/collections";
+import { UserError } from "../base/errors";
+import type { Document } from "../corpus/document";
+import type { AnnotatedFile, Problem, ReadOptions } from "./annotatedFile";
+import { diskFiles, remembering, type FileSource } from "./files";
+import { Refusal } from "./limits";
+import { listFiles } from "./listFiles";
+import { openAnnotated, unreadable, UNREADABLE } from "./open";
+import { recognise } from "./recognise";
+
+export interface Corpus {
+  readonly files: readonly AnnotatedFile[];
+  /** Those of all files, in order. No two have the same id. */
+  readonly documents: readonly Document[];
+  readonly problems: readonly Problem[];
+}
+
+export interface CorpusOptions extends ReadOptions {
+  readonly files?: FileSource;
+}
+
+const SUPPORTED =
+  "Nestling reads column files with entity tags (CoNLL), BRAT pairs, BSNLP pairs, and JSONL with one sentence a line. If it is one of these, name it with --format.";
+
+/** Reads files and folders. A file that was named must be readable. In a folder, ordinary files are passed over. */
+export function readCorpus(paths: readonly string[], options: CorpusOptions = {}): Corpus {
+  const source = remembering(options.files ?? diskFiles);
+  const byPath = new Map<string, AnnotatedFile>();
+  const open = (path: string, readOptions: ReadOptions): AnnotatedFile | undefined => {
+    const file = byPath.get(resolve(path)) ?? openAnnotated(path, source, readOptions);
+    if (file) byPath.set(resolve(file.textPath), file).set(resolve(file.annotationPath), file);
+    return file;
+  };
+  const opened = paths.flatMap((path) =>
+    source.list(path)
+      ? readFolder(path, source, options, open)
+      : readNamedFile(listFiles(path, source)[0]!, options, open),
+  );
+  const files = withUniqueIds([...new Set(opened)]);
+  return {
+    files,
+    documents: files.flatMap((file) => file.documents),
+    problems: files.flatMap((file) => file.problems),
+  };
+}
+
+type Open = (path: string, options: ReadOptions) => AnnotatedFile | undefined;
+
+function readNamedFile(path: string, options: ReadOptions, open: Open): AnnotatedFile {
+  const file = open(path, options);
+  if (!file && options.format) {
+    throw new UserError(
+      `${path} is not half of a ${options.format.toUpperCase()} pair.`,
+      "Check that both files are there.",
+    );
+  }
+  if (!file) throw new UserError(`${path} is in no format that Nestling knows.`, SUPPORTED);
+  const refusal = file.problems.find((problem) => problem.code === UNREADABLE);
+  if (refusal) throw new UserError(`${refusal.path} cannot be read.`, refusal.message);
+  return file;
+}
+
+function readFolder(folder: string, source: FileSource, options: ReadOptions, open: Open): AnnotatedFile[] {
+  const paths = listFiles(folder, source);
+  const readEach = (chosen: readonly string[], readOptions: ReadOptions): AnnotatedFile[] =>
+    chosen.flatMap((path) => {
+      try {
+        // A stated format picks among a folder's files. It must not turn a README into a corpus.
+        const isWanted =
+          !readOptions.format ||
+          readOptions.format === "text" ||
+          recognise(path, source, { columns: options.columns })?.format === readOptions.format;
+        return (isWanted && open(path, readOptions)) || [];
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        return unreadable("text", path, new Refusal(error.message));
+      }
+    });
+  const asText = (): AnnotatedFile[] =>
+    readEach(
+      paths.filter((path) => path.endsWith(".txt")),
+      { format: "text" },
+    );
+
+  let files = options.format === "text" ? asText() : readEach(paths, { ...options, plainText: false });
+  if (files.length === 0 && options.plainText && !options.format) files = asText();
+  if (files.length === 0) throw new UserError(`${folder} holds no ${options.format ?? "annotated"} files.`, SUPPORTED);
+  return files;
+}
+
+/** An id that several files use gets the name of its folder or file before it. One that still repeats gets a number. */
+function withUniqueIds(files: readonly AnnotatedFile[]): AnnotatedFile[] {
+  const uses = files.flatMap((file) => file.documents.map(({ id }) => ({ id, path: resolve(file.textPath) })));
+  const qualifiers = new Map<string, (path: string) => string>();
+  for (const [id, sharing] of groupBy(uses, (use) => use.id)) {
+    const differIn = (name: (path: string) => string): boolean =>
+      sharing.some(({ path }) => name(path) !== name(sharing[0]!.path));
+    const qualifier = [(path: string) => basename(dirname(path)), (path: string) => basename(path)].find(differIn);
+    if (qualifier) qualifiers.set(id, qualifier);
+  }
+  const taken = new Map<string, number>();
+  return files.map((file) => {
+    const documents = file.documents.map((document) => {
+      const qualifier = document.origin ? undefined : qualifiers.get(document.id);
+      const base = qualifier ? `${qualifier(resolve(file.textPath))}/${document.id}` : document.id;
+      let id = base;
+      while (taken.has(id)) id = `${base}~${taken.set(base, taken.get(base)! + 1).get(base)}`;
+      taken.set(id, 1);
+      return id === document.id ? document : { ...document, id };
+    });
+    return { ...file, documents };
+  });
+}

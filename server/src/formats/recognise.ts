@@ -1,0 +1,128 @@
+import { dirname, extname, join } from "node:path";
+import { shareOf } from "../base/collections";
+import type { FormatName, ReadOptions } from "./annotatedFile";
+import { findById, mirrorFolder, sideOf, stemOf } from "./bsnlp/folders";
+import { rawHeaderOf } from "./bsnlp/read";
+import { idOf, parseList } from "./bsnlp/rows";
+import { detectLayout, type Layout } from "./conll/layout";
+import type { FileSource } from "./files";
+import { recordOn } from "./jsonl/read";
+import { Refusal } from "./limits";
+import { isBlank, linesOf, type Line } from "./text";
+
+/** A file's format and the other half of its pair. A path is undefined where that half is missing. */
+export interface Recognised {
+  readonly format: FormatName;
+  readonly textPath: string | undefined;
+  readonly annotationPath: string | undefined;
+}
+
+const COLUMN_EXTENSION = /(?:[._]conll(?:up?|\d*)|\.iob[12]?|\.bio(?:es)?|\.bilou|\.bmes)$/i;
+const HEAD_LENGTH = 20_000;
+
+/** What a file is, by its content and its neighbours, without reading its labels. Undefined for an ordinary file. */
+export function recognise(path: string, files: FileSource, options: ReadOptions = {}): Recognised | undefined {
+  const text = files.read(path)?.text;
+  if (text === undefined) return undefined;
+  const single = (format: FormatName): Recognised => ({ format, textPath: path, annotationPath: path });
+  switch (options.format) {
+    case "brat":
+      return bratPair(path, files);
+    case "bsnlp":
+      return bsnlpPair(path, text, files);
+    case undefined:
+      break;
+    default:
+      return single(options.format);
+  }
+  if (COLUMN_EXTENSION.test(path) || options.columns?.(path)) return single("conll");
+  const pair = bratPair(path, files) ?? bsnlpPair(path, text, files);
+  if (pair) return pair;
+  if (looksLikeJsonl(text)) return single("jsonl");
+  if (looksLikeColumns(detectLayout(text))) return single("conll");
+  return options.plainText && !text.includes("\0") ? single("text") : undefined;
+}
+
+function looksLikeColumns({ fit, style, hasEntities }: Layout): boolean {
+  return hasEntities && fit >= (style === "prefixed" ? 0.6 : 0.95);
+}
+
+function looksLikeJsonl(text: string): boolean {
+  if (!/^\s*\{/m.test(text.slice(0, HEAD_LENGTH))) return false;
+  let tried = 0;
+  for (const line of linesOf(text)) {
+    if (isBlank(line.text)) continue;
+    const isLabelled = /"(?:tokens|entities|spans|labels?)"\s*:\s*\[/.test(line.text);
+    if (isLabelled && isRecord(line)) return true;
+    if (++tried === 5) break;
+  }
+  return false;
+}
+
+function isRecord(line: Line): boolean {
+  try {
+    return typeof recordOn(line) !== "string";
+  } catch (error) {
+    if (error instanceof Refusal) return true;
+    throw error;
+  }
+}
+
+function bratPair(path: string, files: FileSource): Recognised | undefined {
+  const existing = (extension: string): string | undefined => {
+    const sibling = join(dirname(path), stemOf(path) + extension);
+    return files.read(sibling) && sibling;
+  };
+  if (extname(path) === ".ann") return { format: "brat", textPath: existing(".txt"), annotationPath: path };
+  const annotationPath = extname(path) === ".txt" ? existing(".ann") : undefined;
+  return annotationPath ? { format: "brat", textPath: path, annotationPath } : undefined;
+}
+
+function bsnlpPair(path: string, text: string, files: FileSource): Recognised | undefined {
+  const extension = extname(path);
+  if (![".txt", ".out", ".tsv"].includes(extension)) return undefined;
+  const side = sideOf(path);
+  const stem = stemOf(path);
+  const folderUnder = (sibling: string): string | undefined => side && mirrorFolder(side, sibling, files);
+  const existing = (folder: string | undefined, name: string): string | undefined =>
+    folder !== undefined && files.read(join(folder, name)) ? join(folder, name) : undefined;
+  const partnerIn = (folder: string | undefined, names: string[]): string | undefined =>
+    folder === undefined ? undefined : findById(folder, idOf(text), names, files);
+  const found = (textPath: string | undefined, annotationPath: string | undefined): Recognised => ({
+    format: "bsnlp",
+    textPath,
+    annotationPath,
+  });
+  const hasOffsetRows = (tsv: string | undefined): boolean =>
+    tsv !== undefined && /^\s*(?:$|\d+\t\d+\t)/.test(files.read(tsv)!.text);
+
+  if (extension === ".tsv") {
+    const raw = side?.name === "ner" && hasOffsetRows(path) ? existing(folderUnder("raw"), `${stem}.txt`) : undefined;
+    return raw ? found(raw, path) : undefined;
+  }
+  if (extension === ".out" || side?.name === "annotated") {
+    const folder = side?.name === "annotated" ? folderUnder("raw") : dirname(path);
+    const isList = looksLikeList(path, text);
+    const namesake = existing(folder, `${stem}.txt`);
+    const isBesideRaw = namesake !== undefined && rawHeaderOf(files.read(namesake)!.text) !== undefined;
+    if (!isList && !isBesideRaw && (side?.name !== "annotated" || !/^\s*\S+\s*$/.test(text))) return undefined;
+    const raw =
+      side?.name === "annotated"
+        ? (partnerIn(folder, [`${stem}.txt`]) ?? namesake)
+        : isBesideRaw
+          ? namesake
+          : undefined;
+    return raw || isList ? found(raw, path) : undefined;
+  }
+  const offsetRows = side?.name === "raw" ? existing(folderUnder("ner"), `${stem}.tsv`) : undefined;
+  if (hasOffsetRows(offsetRows)) return found(path, offsetRows);
+  if (!rawHeaderOf(text)) return undefined;
+  const folder = side?.name === "raw" ? folderUnder("annotated") : undefined;
+  const list = partnerIn(folder, [`${stem}.out`, `${stem}.txt`]) ?? existing(folder ?? dirname(path), `${stem}.out`);
+  return list || side?.name === "raw" ? found(path, list) : undefined;
+}
+
+function looksLikeList(path: string, text: string): boolean {
+  const { idLine, rows, problems } = parseList(path, text.slice(0, HEAD_LENGTH));
+  return idLine !== undefined && shareOf([...rows, ...problems], (item) => "form" in item) >= 0.5;
+}

@@ -1,0 +1,37 @@
+import { accessSync, constants } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { codeOf, messageOf, UserError } from "../base/errors";
+import type { TextEdit } from "./annotatedFile";
+import { encode, encodingTitles } from "./encoding";
+import { diskFiles } from "./files";
+import { applyEdits } from "./text";
+
+/** Edits a file on disk, all or nothing. `plannedOn` is the text that the edits' ranges refer to. */
+export function writeEdits(path: string, edits: readonly TextEdit[], plannedOn: string): void {
+  const bytes = editedBytes(path, edits, plannedOn);
+  try {
+    accessSync(path, constants.W_OK); // Renaming over a file would ignore that it is read-only.
+    writeFileAtomic.sync(path, bytes);
+  } catch (error) {
+    const cause = codeOf(error) ?? messageOf(error);
+    throw new UserError(
+      `${path} cannot be written (${cause}) and is unchanged.`,
+      "Check its permissions and the disk.",
+    );
+  }
+}
+
+/** What `writeEdits` would write: the file's own encoding and BOM, and every byte outside the edits as it was. */
+export function editedBytes(path: string, edits: readonly TextEdit[], plannedOn: string): Buffer {
+  const source = diskFiles.read(path);
+  if (source?.text !== plannedOn) {
+    throw new UserError(`${path} has changed on disk since it was read, so it was not edited.`, "Try again.");
+  }
+  const encoding = encodingTitles[source.encoding];
+  if (source.lossy) {
+    throw new UserError(`${path} has bytes that are not ${encoding}, which an edit would lose.`, "Mend them first.");
+  }
+  const bytes = encode({ ...source, text: applyEdits(source.text, edits) });
+  if (!bytes) throw new UserError(`${path} is ${encoding}, which cannot hold the new text.`, "Save it as UTF-8 first.");
+  return bytes;
+}
