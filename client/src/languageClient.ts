@@ -1,12 +1,17 @@
-import { workspace, type ExtensionContext } from "vscode";
-import { LanguageClient, TransportKind } from "vscode-languageclient/node";
+import { Uri, window, workspace, type ExtensionContext } from "vscode";
+import { LanguageClient, TransportKind, type Location } from "vscode-languageclient/node";
 import { trustGranted, type InitializationOptions } from "../../server/src/protocol/editor";
+import { vagueLanguages } from "./recognition";
 
 /** Corpus files are often named `train.txt` or `dev`, so the server sees plain text too and judges it by content. */
-const languages = ["conll", "brat-standoff", "bsnlp", "plaintext", "tsv"];
+const documentSelector = [
+  ...["conll", "brat-standoff", "bsnlp", ...vagueLanguages].map((language) => ({ scheme: "file", language })),
+  // The server edits these, so it must see their unsaved changes whichever language has claimed them.
+  { scheme: "file", pattern: "**/*.{txt,ann,out,tsv,conf}" },
+];
 
 export function createClient(context: ExtensionContext): LanguageClient {
-  const client = new LanguageClient(
+  const client: LanguageClient = new LanguageClient(
     "nestling",
     "Nestling",
     {
@@ -16,14 +21,25 @@ export function createClient(context: ExtensionContext): LanguageClient {
       options: { env: { ORT_DISABLE_TELEMETRY: "1" } },
     },
     {
-      documentSelector: languages.map((language) => ({ scheme: "file", language })),
+      documentSelector,
       synchronize: { configurationSection: "nestling" },
       initializationOptions: (): InitializationOptions => ({
         trusted: workspace.isTrusted,
         settings: workspace.getConfiguration().get("nestling"),
+        extended: true,
       }),
+      middleware: {
+        // The palette and keys pass no argument and menus pass a Uri: for all of them the selection is meant.
+        executeCommand: (command, args, next) =>
+          next(command, args.length === 0 || args[0] instanceof Uri ? selection() : args) as unknown,
+      },
     },
   );
+  const selection = (): Location[] => {
+    const editor = window.activeTextEditor;
+    if (!editor) return [];
+    return [{ uri: editor.document.uri.toString(), range: client.code2ProtocolConverter.asRange(editor.selection) }];
+  };
   context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => client.sendNotification(trustGranted)));
   return client;
 }

@@ -1,3 +1,4 @@
+import type { FileSource } from "../formats/files";
 import type { Settings } from "../protocol/editor";
 
 /** What the server lends to the panels' handlers. Read the fields when needed: they change. */
@@ -6,6 +7,12 @@ export interface Services {
   readonly root: string | undefined;
   readonly trusted: boolean;
   readonly settings: Settings;
+  /** The folder of the run that suggestions come from. */
+  readonly activeModel: string | undefined;
+  /** The disk, with the editor's unsaved changes laid over it. */
+  readonly files: FileSource;
+  /** Suggestions inside audited entities are hidden, so they must be worked out again. */
+  auditChanged(): void;
   /** Loads a run's model, suggests with it from now on, and names it in nestling.json. Rejects with a UserError. */
   activateModel(directory: string): Promise<void>;
 }

@@ -1,0 +1,38 @@
+import { messageOf, UserError } from "../../base/errors";
+import { Declined } from "../host";
+import type { Service } from "../service";
+import { annotate, applyFix, deleteEntity, resize, retype } from "./annotate";
+import type { Command } from "./arguments";
+import { chooseModel } from "./chooseModel";
+import { accept, finishAccept, reject, undoLastDecision } from "./decide";
+import { nextSuggestion, previousSuggestion } from "./navigate";
+
+/** Those that package.json lists are in the palette. The others are for quick fixes. */
+export const commands = {
+  "nestling.accept": accept,
+  "nestling.finishAccept": finishAccept,
+  "nestling.reject": reject,
+  "nestling.undoLastDecision": undoLastDecision,
+  "nestling.nextSuggestion": nextSuggestion,
+  "nestling.previousSuggestion": previousSuggestion,
+  "nestling.annotate": annotate,
+  "nestling.retype": retype,
+  "nestling.resize": resize,
+  "nestling.deleteEntity": deleteEntity,
+  "nestling.applyFix": applyFix,
+  "nestling.chooseModel": chooseModel,
+} satisfies Record<string, Command>;
+
+export type CommandName = keyof typeof commands;
+
+/** A failure becomes one message to the user, and never a failed request. */
+export async function executeCommand(service: Service, name: string, args: readonly unknown[] = []): Promise<void> {
+  try {
+    if (!Object.hasOwn(commands, name)) throw new UserError(`There is no command ${name}.`, "");
+    await service.exclusively(() => commands[name as CommandName](service, ...args));
+  } catch (error) {
+    if (error instanceof Declined) return;
+    if (!(error instanceof UserError)) service.host.log(error);
+    service.host.tell("error", messageOf(error));
+  }
+}

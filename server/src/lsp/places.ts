@@ -1,0 +1,91 @@
+/** Finds sentences, tokens and entities by their offsets in a file, and the other way round. */
+import { firstIndexWhere } from "../base/collections";
+import { spanText, type Document, type Sentence, type TextRange } from "../corpus/document";
+import type { Entity, Span } from "../corpus/span";
+import type { AnnotatedFile, SentenceAddress } from "../formats/annotatedFile";
+import { rangeOf, tokensIn } from "../formats/prose";
+import type { PlacedText } from "./workspace/placedText";
+
+/** A sentence in one reading of its file. */
+export interface Place {
+  readonly file: AnnotatedFile;
+  readonly at: SentenceAddress;
+  readonly document: Document;
+  readonly sentence: Sentence;
+}
+
+export interface Mention<E extends Entity = Entity> extends Place {
+  readonly entity: E;
+}
+
+const places = new WeakMap<AnnotatedFile, Place[]>();
+
+/** In reading order. */
+export function placesOf(file: AnnotatedFile): readonly Place[] {
+  let all = places.get(file);
+  if (!all) {
+    all = [];
+    for (const [documentIndex, document] of file.documents.entries()) {
+      for (const [sentenceIndex, sentence] of document.sentences.entries()) {
+        all.push({ file, at: { documentIndex, sentenceIndex }, document, sentence });
+      }
+    }
+    places.set(file, all);
+  }
+  return all;
+}
+
+export function placeAt(file: AnnotatedFile, at: SentenceAddress): Place | undefined {
+  const document = file.documents[at.documentIndex];
+  const sentence = document?.sentences[at.sentenceIndex];
+  return document && sentence && { file, at, document, sentence };
+}
+
+/** Indexes into `placesOf`: the sentences that touch a range of the text. */
+export function sentencesTouching(file: AnnotatedFile, { from, to }: TextRange): Span {
+  const all = placesOf(file);
+  return {
+    start: firstIndexWhere(all.length, (index) => extentOf(all[index]!.sentence).to >= from),
+    end: firstIndexWhere(all.length, (index) => extentOf(all[index]!.sentence).from > to),
+  };
+}
+
+/** The tokens under a cursor or selection, in each sentence. In a column file a token stands for its whole line. */
+export function tokensUnder(file: AnnotatedFile, text: PlacedText, selected: TextRange): (Place & { span: Span })[] {
+  const { from, to } = file.format === "conll" ? wholeLines(text, selected) : selected;
+  const { start, end } = sentencesTouching(file, { from, to });
+  // A cursor touches the tokens on both sides of it. A selection must take in a character.
+  const reach = from === to ? 1 : 0;
+  return placesOf(file)
+    .slice(start, end)
+    .map((place) => ({ ...place, span: tokensIn(place.sentence.tokenRanges, { from: from - reach, to: to + reach }) }))
+    .filter(({ span }) => span.start < span.end);
+}
+
+function wholeLines(text: PlacedText, selected: TextRange): TextRange {
+  const { start, end } = text.range(selected);
+  return text.lines(start.line, end.character === 0 && end.line > start.line ? end.line - 1 : end.line);
+}
+
+/** From a sentence's first character to its last. */
+export function extentOf(sentence: Sentence): TextRange {
+  return rangeOf(sentence, { start: 0, end: sentence.tokens.length });
+}
+
+export function touches(a: TextRange, b: TextRange): boolean {
+  return a.from <= b.to && b.from <= a.to;
+}
+
+export function labelsIn(place: Place): Mention[] {
+  return place.sentence.entities.map((entity) => ({ ...place, entity }));
+}
+
+/** On one line, as the source spells it. */
+export function textOf({ document, sentence }: Place, span: Span): string {
+  return spanText(document, sentence, span).replace(/\s+/g, " ");
+}
+
+/** Such as "LOC: Norway". */
+export function nameOf(mention: Mention): string {
+  return `${mention.entity.type}: ${textOf(mention, mention.entity)}`;
+}

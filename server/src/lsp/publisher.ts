@@ -1,0 +1,124 @@
+import { UserError } from "../base/errors";
+import type { LineRange } from "../protocol/editor";
+import { diagnosticsOf, projectDiagnostics, wholeFileDiagnostic } from "./features/diagnostics";
+import { paintingOf } from "./features/painting";
+import { sceneOf } from "./scene";
+import type { Service } from "./service";
+import type { OpenBuffer } from "./workspace/openBuffer";
+
+/** Predictions and the files of a corpus arrive many to the second, and the screen need not follow each. */
+const BACKGROUND_DELAY_MS = 150;
+
+const FIRST_SCREEN: readonly LineRange[] = [{ first: 0, last: 60 }];
+
+/** Keeps the diagnostics and decorations of every open document up to date. */
+export class Publisher {
+  /** By path, with the document last looked at last. */
+  private readonly viewports = new Map<string, readonly LineRange[]>();
+  /** What each document was last sent, so that one that has not changed is sent nothing. */
+  private readonly sent = new Map<string, string>();
+  private readonly faultyFiles = new Set<string>();
+  private timer: NodeJS.Timeout | undefined;
+  private isUrgent = false;
+
+  constructor(private readonly service: Service) {
+    service.onDidChange(() => this.refreshLater());
+    service.predictions.onDidPredict(() => this.refreshLater());
+  }
+
+  /** After the messages that have already arrived, so that a burst of keystrokes costs one pass. */
+  refresh(): void {
+    if (this.isUrgent) return;
+    clearTimeout(this.timer);
+    this.isUrgent = true;
+    this.timer = setTimeout(() => this.publish());
+  }
+
+  look(path: string, visible: readonly LineRange[]): void {
+    if (visible.length === 0) return;
+    this.viewports.delete(path);
+    this.viewports.set(path, visible);
+    this.refresh();
+  }
+
+  forget(path: string, uri: string): void {
+    this.viewports.delete(path);
+    this.service.predictions.want(path, []);
+    if (this.sent.delete(path)) this.service.host.publish(uri, undefined, []);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.isUrgent = true;
+  }
+
+  /** Now, rather than when the timer would have. */
+  publish(): void {
+    const order = [...this.viewports.keys()];
+    const buffers = this.service.workspace.buffers.all().sort((a, b) => order.indexOf(a.path) - order.indexOf(b.path));
+    const corpusFiles = buffers.filter((buffer) => this.publishSafely(buffer));
+    this.publishProjectFaults();
+    // Changes that this pass caused, by reading a file anew, are already in it.
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.isUrgent = false;
+    const current = corpusFiles.at(-1);
+    if (current) this.service.enter(current.path);
+  }
+
+  private refreshLater(): void {
+    this.timer ??= setTimeout(() => this.publish(), BACKGROUND_DELAY_MS);
+  }
+
+  /** Returns whether the document is a corpus file. */
+  private publishSafely(buffer: OpenBuffer): boolean {
+    const { uri, version } = buffer.document;
+    try {
+      return this.publishFor(buffer);
+    } catch (error) {
+      if (!(error instanceof UserError)) this.service.host.log(error);
+      else if (this.isNews(buffer.path, error.message)) {
+        this.service.host.publish(uri, version, [wholeFileDiagnostic(error.message)]);
+      }
+      return false;
+    }
+  }
+
+  private publishFor({ path, document: { uri, version } }: OpenBuffer): boolean {
+    const { host, workspace, predictions } = this.service;
+    const file = workspace.fileAt(path);
+    if (!file) {
+      if (this.sent.has(path)) host.paint?.({ uri, version, marks: [], captions: [] });
+      this.forget(path, uri);
+      return false;
+    }
+    const scene = sceneOf(this.service, file, path, this.viewports.get(path) ?? FIRST_SCREEN);
+    predictions.want(
+      path,
+      scene.searched.map(({ sentence }) => sentence),
+    );
+    const diagnostics = diagnosticsOf(scene);
+    const painting = host.paint && paintingOf(scene, version);
+    // The stamp is there because an editor keeps its quick fixes, which edit that file, until diagnostics arrive.
+    const content = JSON.stringify([version, workspace.buffers.stamp(file.annotationPath), diagnostics, painting]);
+    if (!this.isNews(path, content)) return true;
+    host.publish(uri, version, diagnostics);
+    if (painting) host.paint?.(painting);
+    return true;
+  }
+
+  private publishProjectFaults(): void {
+    const { host, workspace } = this.service;
+    for (const { path, problems } of workspace.openProjects.flatMap(({ faults }) => faults)) {
+      if (problems.length === 0 && !this.faultyFiles.delete(path)) continue;
+      if (problems.length > 0) this.faultyFiles.add(path);
+      host.publish(workspace.buffers.uriOf(path), undefined, projectDiagnostics(problems));
+    }
+  }
+
+  private isNews(path: string, content: string): boolean {
+    const isNews = this.sent.get(path) !== content;
+    this.sent.set(path, content);
+    return isNews;
+  }
+}

@@ -1,0 +1,42 @@
+import type { TextRange } from "../corpus/document";
+import type { AnnotatedFile, Problem } from "../formats/annotatedFile";
+import type { LineRange, Settings } from "../protocol/editor";
+import type { Suggestion } from "../review/ranking";
+import { problemsShownIn } from "./features/problems";
+import { sentencesTouching, type Mention, type Place } from "./places";
+import type { Service } from "./service";
+import type { FileSuggestions } from "./suggestions";
+import type { Corpus } from "./workspace/corpus";
+import type { PlacedText } from "./workspace/placedText";
+
+/** One open document at one moment: what its diagnostics and decorations are made from. */
+export interface Scene {
+  readonly path: string;
+  readonly text: PlacedText;
+  readonly file: AnnotatedFile;
+  readonly corpus: Corpus;
+  readonly settings: Settings;
+  readonly visible: readonly LineRange[];
+  /** The first of the visible stretches. */
+  readonly focus: TextRange;
+  readonly problems: readonly Problem[];
+  readonly view: FileSuggestions;
+  /** The sentences that were searched for suggestions, and what was found, both nearest to the focus first. */
+  readonly searched: readonly Place[];
+  readonly found: readonly Mention<Suggestion>[];
+}
+
+export function sceneOf(service: Service, file: AnnotatedFile, path: string, visible: readonly LineRange[]): Scene {
+  const { workspace, settings } = service;
+  const text = workspace.buffers.placed(path);
+  const focus = text.lines(visible[0]!.first, visible[0]!.last);
+  const corpus = workspace.corpusOf(file);
+  const view = service.suggestionsFor(file);
+  // The user works on the text, so the annotation file of a pair shows no suggestions.
+  const nearby =
+    path === file.textPath
+      ? view.around(sentencesTouching(file, focus), settings.suggestionLimit)
+      : { searched: [], found: [] };
+  const problems = problemsShownIn(path, text, file, corpus.problemsOf(file));
+  return { path, text, file, corpus, settings, visible, focus, problems, view, ...nearby };
+}

@@ -1,0 +1,52 @@
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
+import { diskFiles, type FileSource, type FolderEntry, type SourceText } from "../../formats/files";
+import { OpenBuffer } from "./openBuffer";
+import { stampOnDisk } from "./paths";
+import { PlacedText } from "./placedText";
+
+/** The disk as the user sees it: with the editor's unsaved changes laid over it. */
+export class Buffers implements FileSource {
+  private readonly byPath = new Map<string, OpenBuffer>();
+
+  open(path: string, document: TextDocument): void {
+    this.byPath.set(path, new OpenBuffer(path, document));
+  }
+
+  close(path: string): void {
+    this.byPath.delete(path);
+  }
+
+  get(path: string): OpenBuffer | undefined {
+    return this.byPath.get(path);
+  }
+
+  all(): OpenBuffer[] {
+    return [...this.byPath.values()];
+  }
+
+  read(path: string): SourceText | undefined {
+    return this.get(path)?.source ?? diskFiles.read(path);
+  }
+
+  list(folder: string): readonly FolderEntry[] | undefined {
+    return diskFiles.list(folder);
+  }
+
+  /** Changes whenever the answer of `read` or `list` may have. */
+  stamp(path: string): string {
+    return this.get(path)?.stamp ?? stampOnDisk(path);
+  }
+
+  /** As the editor spells it, if the file is open. */
+  uriOf(path: string): string {
+    return this.get(path)?.document.uri ?? URI.file(path).toString();
+  }
+
+  placed(path: string): PlacedText {
+    const buffer = this.get(path);
+    // An open document keeps its line starts up to date, which saves finding them at each keystroke.
+    if (buffer && (buffer.unsaved || !buffer.hazard)) return new PlacedText(buffer.document);
+    return new PlacedText(TextDocument.create(this.uriOf(path), "", 0, this.read(path)?.text ?? ""));
+  }
+}

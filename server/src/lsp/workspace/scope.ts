@@ -1,0 +1,68 @@
+import { dirname, join, relative, sep } from "node:path";
+import { UserError } from "../../base/errors";
+import type { AnnotatedFile, FormatName } from "../../formats/annotatedFile";
+import type { FileSource } from "../../formats/files";
+import { listFiles } from "../../formats/listFiles";
+import { isAtOrUnder } from "./paths";
+import type { Project } from "./project";
+
+/** Which files make up a corpus. */
+export interface Scope {
+  /** Files and folders. */
+  readonly parts: readonly string[];
+  readonly withSubfolders: boolean;
+  /** Set where the corpus is only a guess, since a folder often holds the same sentences in several formats. */
+  readonly format?: FormatName;
+}
+
+/** The corpus that nestling.json puts a file in. Failing that, the files of its format that lie with it. */
+export function scopeOf(file: AnnotatedFile, project: Project, files: FileSource): Scope {
+  const { format, textPath, annotationPath } = file;
+  const configured = project.configuredCorpusOf(textPath) ?? project.configuredCorpusOf(annotationPath);
+  if (configured) return { parts: configured, withSubfolders: true };
+
+  const above = foldersAbove(textPath).filter((folder) => isAtOrUnder(folder, project.root));
+  const shared =
+    format === "bsnlp"
+      ? above.find((folder) => isAtOrUnder(annotationPath, folder))
+      : format === "brat"
+        ? above.find((folder) => files.read(join(folder, "annotation.conf")))
+        : undefined;
+  return { parts: [shared ?? dirname(textPath)], withSubfolders: shared !== undefined, format };
+}
+
+export function inScope(scope: Scope, file: AnnotatedFile): boolean {
+  const hasFormat = scope.format === undefined || scope.format === file.format;
+  return hasFormat && (covers(scope, file.textPath) || covers(scope, file.annotationPath));
+}
+
+/** The scope's files, or those of them that lie at or under `starts`. Nothing is listed until they are asked for. */
+export function* pathsIn(scope: Scope, files: FileSource, starts: readonly string[] = scope.parts): Generator<string> {
+  const inReach: FileSource = {
+    read: (path) => files.read(path),
+    list: (folder) => files.list(folder)?.filter(({ isFolder }) => scope.withSubfolders || !isFolder),
+  };
+  for (const start of starts.filter((path) => covers(scope, path))) {
+    try {
+      const isFolder = files.list(start) !== undefined;
+      if (!isFolder || scope.withSubfolders || scope.parts.includes(start)) yield* listFiles(start, inReach);
+    } catch (error) {
+      // What is missing or unreadable only adds nothing to the corpus.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+}
+
+function covers({ parts, withSubfolders }: Scope, path: string): boolean {
+  return parts.some((part) => {
+    if (!isAtOrUnder(path, part)) return false;
+    const steps = relative(part, path).split(sep);
+    return (withSubfolders || steps.length === 1) && !steps.some((step) => /^(\.|node_modules$)/.test(step));
+  });
+}
+
+/** Nearest first. */
+function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...foldersAbove(parent)];
+}
