@@ -1,10 +1,15 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.{ts,tsx}"],
     exclude: ["test/editor/**"],
-    env: { ORT_DISABLE_TELEMETRY: "1" },
+    env: {
+      ORT_DISABLE_TELEMETRY: "1",
+      // Source that is imported by a test has no worker.js beside it.
+      NESTLING_WORKER: fileURLToPath(new URL("dist/worker.js", import.meta.url)),
+    },
     // Generous, because a timeout here only catches a hang: speed belongs in bench/.
     testTimeout: 180_000,
     hookTimeout: 180_000,

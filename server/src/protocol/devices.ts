@@ -10,3 +10,14 @@ export interface ChosenDevice {
   /** Why this one, in words for a tooltip or a log. */
   readonly reason: string;
 }
+
+/** What a model spends its time on: large matrix products, or the many small steps of an LSTM. */
+export type Workload = "transformer" | "recurrent";
+
+export interface ProbeRequest {
+  readonly device: Device;
+  readonly workload: Workload;
+  readonly threads: number;
+}
+
+export type ProbeResult = { readonly milliseconds: number } | { readonly failure: string };

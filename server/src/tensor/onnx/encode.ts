@@ -1,0 +1,150 @@
+import type { Node, Primitive } from "../primitives";
+import { fixed, product, type Shape } from "../shape";
+import { topologicalOrder, type Tensor } from "../tensor";
+import { elementTypes, encodeModel } from "./schema";
+import { GraphWriter } from "./writer";
+
+export interface Graph {
+  /** Every `Tensor.input` that must be fed, including those that only give a symbolic size its value. */
+  readonly inputs: readonly Tensor[];
+  readonly outputs: ReadonlyMap<string, Tensor>;
+}
+
+export function inputName(input: Tensor): string {
+  return (input as Node<"input">).attributes.name;
+}
+
+export function encodeOnnx({ inputs, outputs }: Graph): Uint8Array {
+  const writer = new GraphWriter();
+  for (const input of inputs) writer.addInput(input, inputName(input));
+  writeAll(writer, [...outputs.values()]);
+  for (const [name, output] of outputs) writer.addOutput(output, name);
+  return encodeModel(writer.graph);
+}
+
+function writeAll(writer: GraphWriter, outputs: readonly Tensor[]): void {
+  for (const tensor of topologicalOrder(outputs, (tensor) => writer.nameOf(tensor) !== undefined)) {
+    writer.setName(tensor, write(writer, tensor));
+  }
+}
+
+function write<P extends Primitive>(writer: GraphWriter, node: Node<P>): string {
+  const encoding: Encoding<P> = encodings[node.op];
+  return encoding(writer, node, ...node.inputs.map((input) => writer.nameOf(input)!));
+}
+
+/** Writes a node, given the names of its inputs, and returns the name of its result. */
+type Encoding<P extends Primitive> = (w: GraphWriter, node: Node<P>, ...inputs: string[]) => string;
+
+const as =
+  (operator: string) =>
+  (w: GraphWriter, _: Tensor, ...inputs: string[]): string =>
+    w.node(operator, inputs);
+
+const END = Number.MAX_SAFE_INTEGER;
+
+/** Operators that the WebGPU provider lacks (Sum, Sign, LogSoftmax, the random ones) are avoided. */
+const encodings: { [P in Primitive]: Encoding<P> } = {
+  input: (_, node) => {
+    throw new Error(`"${inputName(node)}" is used but is not among the graph's inputs`);
+  },
+  constant: (w, { attributes }) => w.constant(attributes.values),
+  zeros: (w, { shape }) => zeros(w, shape),
+  noise: (w, { shape, inputs }, pool, offset, stride) => {
+    const [chunks, chunkSize] = inputs[0]!.shape.map(fixed) as [number, number];
+    const wide = (value: string): string => w.node("Cast", [value], { to: elementTypes.int64 });
+    const size = w.shape([product(shape)]);
+    const needed = w.node("Div", [w.node("Add", [size, w.integers([chunkSize - 1])]), w.integers([chunkSize])]);
+    const counting = w.node("Range", [w.integers([0], []), w.node("Squeeze", [needed]), w.integers([1], [])]);
+    const walk = w.node("Add", [w.node("Mul", [counting, wide(stride)]), wide(offset)]);
+    const picked = w.node("Gather", [pool, w.node("Mod", [walk, w.integers([chunks], [])])]);
+    const flat = w.node("Reshape", [picked, w.integers([-1])]);
+    return reshape(w, w.node("Slice", [flat, w.integers([0]), size]), shape);
+  },
+
+  add: as("Add"),
+  sub: as("Sub"),
+  mul: as("Mul"),
+  div: as("Div"),
+  maximum: as("Max"),
+  greater: (w, _, a, b) => w.node("Cast", [w.node("Greater", [a, b])], { to: elementTypes.float32 }),
+  exp: as("Exp"),
+  sqrt: as("Sqrt"),
+  erf: as("Erf"),
+  tanh: as("Tanh"),
+  sigmoid: as("Sigmoid"),
+  relu: as("Relu"),
+  gelu: as("Gelu"),
+
+  matmul: (w, { shape, attributes: { transposeLeft, transposeRight } }, a, b) => {
+    const rank = shape.length;
+    if (rank === 2) return w.node("Gemm", [a, b], { transA: Number(transposeLeft), transB: Number(transposeRight) });
+    const perm = [...shape.slice(2).keys(), rank - 1, rank - 2];
+    const side = (name: string, transposed: boolean): string =>
+      transposed ? w.node("Transpose", [name], { perm }) : name;
+    return w.node("MatMul", [side(a, transposeLeft), side(b, transposeRight)]);
+  },
+  linear: (w, _, ...inputs) => w.node("Gemm", inputs, { transB: 1 }),
+  sum: (w, { attributes }, x) => w.node("ReduceSum", [x, w.integers(attributes.axes)]),
+  max: (w, { attributes }, x) => w.node("ReduceMax", [x, w.integers([attributes.axis])]),
+  softmax: as("Softmax"),
+  logSumExp: (w, _, x) => w.node("ReduceLogSumExp", [x, w.integers([-1])]),
+  layerNorm: (w, { attributes }, ...inputs) =>
+    w.node("LayerNormalization", inputs, { epsilon: { float: attributes.epsilon } }),
+
+  reshape: (w, { shape }, x) => reshape(w, x, shape),
+  expand: (w, { shape }, x) => w.node("Expand", [x, w.shape(shape)]),
+  transpose: (w, { attributes }, x) => w.node("Transpose", [x], { perm: attributes.order }),
+  slice: (w, { attributes: { axis, from, to } }, x) => slice(w, x, axis, from, to),
+  pad: (w, { shape, attributes: { axis, before, after } }, x) => pad(w, x, shape, axis, before, after),
+  concat: (w, { attributes }, ...parts) => w.node("Concat", parts, { axis: attributes.axis }),
+  shiftRows: (w, { shape, attributes: { by } }, x) =>
+    by > 0 ? slice(w, pad(w, x, shape, 0, by, 0), 0, 0, -by) : slice(w, pad(w, x, shape, 0, 0, -by), 0, -by, END),
+  gatherRows: as("Gather"),
+  scatterRows: (w, { shape, inputs }, rows, indexes) => {
+    const wide = w.node("Cast", [indexes], { to: elementTypes.int64 });
+    const addresses = w.node("Reshape", [wide, w.integers([-1, 1])]);
+    const updates = w.node("Reshape", [rows, w.integers([-1, inputs[0]!.width])]);
+    return w.node("ScatterND", [zeros(w, shape), addresses, updates], { reduction: "add" });
+  },
+
+  lstm: (w, { width }, x, W, R, b) => {
+    // ONNX adds an axis for the direction, and has a second bias for R, which stays zero.
+    const weights = [W, R, pad(w, b, [4 * width], 0, 0, 4 * width)];
+    const directed = weights.map((weight) => w.node("Unsqueeze", [weight, w.integers([0])]));
+    return w.node("Squeeze", [w.node("LSTM", [x, ...directed], { hidden_size: width }), w.integers([1])]);
+  },
+  scan: (w, { attributes: { states, elements, nextStates, emitted, reverse } }, ...inputs) => {
+    const body = new GraphWriter(w);
+    for (const placeholder of [...states, ...elements]) body.addInput(placeholder);
+    writeAll(body, [...nextStates, emitted]);
+    for (const result of [...nextStates, emitted]) body.addOutput(result);
+    const attributes = {
+      body: { graph: body.graph },
+      num_scan_inputs: elements.length,
+      scan_input_directions: elements.map(() => Number(reverse)),
+      scan_output_directions: [Number(reverse)],
+    };
+    return w.node("Scan", inputs.slice(0, states.length + elements.length), attributes, states.length + 1);
+  },
+};
+
+function zeros(w: GraphWriter, shape: Shape): string {
+  return w.node("Expand", [w.constant({ shape: [], data: new Float32Array(1) }), w.shape(shape)]);
+}
+
+function reshape(w: GraphWriter, x: string, shape: Shape): string {
+  // A single unknown size can be left for the runtime to infer, which saves computing it.
+  const inferable = shape.filter((dim) => typeof dim !== "number").length <= 1;
+  const target = inferable ? w.integers(shape.map((dim) => (typeof dim === "number" ? dim : -1))) : w.shape(shape);
+  return w.node("Reshape", [x, target]);
+}
+
+function slice(w: GraphWriter, x: string, axis: number, from: number, to: number): string {
+  return w.node("Slice", [x, w.integers([from]), w.integers([to]), w.integers([axis])]);
+}
+
+function pad(w: GraphWriter, x: string, shape: Shape, axis: number, before: number, after: number): string {
+  const none = shape.map(() => 0);
+  return w.node("Pad", [x, w.integers([...none.with(axis, before), ...none.with(axis, after)])]);
+}

@@ -1,0 +1,94 @@
+import { factorsOf, type Dim, type Shape } from "../shape";
+import type { Tensor } from "../tensor";
+import type { Values } from "../values";
+import { attributeMessage, elementTypes, type Attribute, type OnnxGraph } from "./schema";
+
+/** Collects the nodes of one ONNX graph, or of a loop's body inside another. */
+export class GraphWriter {
+  readonly graph: OnnxGraph;
+  private readonly names = new Map<Tensor, string>();
+  private readonly sizes = new Map<Dim, string>();
+  private count = 0;
+
+  constructor(private readonly outer?: GraphWriter) {
+    this.graph = { name: outer?.freshName("body") ?? "nestling", nodes: [], initializers: [], inputs: [], outputs: [] };
+  }
+
+  nameOf(tensor: Tensor): string | undefined {
+    return this.names.get(tensor) ?? this.outer?.nameOf(tensor);
+  }
+
+  setName(tensor: Tensor, name: string): void {
+    this.names.set(tensor, name);
+  }
+
+  addInput(tensor: Tensor, name = this.freshName("in")): void {
+    this.setName(tensor, name);
+    this.graph.inputs.push(port(name, tensor));
+  }
+
+  addOutput(tensor: Tensor, name = this.freshName("out")): void {
+    this.graph.nodes.push({ operator: "Identity", inputs: [this.nameOf(tensor)], outputs: [name] });
+    this.graph.outputs.push(port(name, tensor));
+  }
+
+  /** Adds a node and returns the name of its last output. */
+  node(operator: string, inputs: readonly string[], attributes: Record<string, Attribute> = {}, count = 1): string {
+    const outputs = Array.from({ length: count }, () => this.freshName(operator));
+    const messages = Object.entries(attributes).map(([name, value]) => attributeMessage(name, value));
+    this.graph.nodes.push({ operator, name: outputs[0], inputs, outputs, attributes: messages });
+    return outputs.at(-1)!;
+  }
+
+  constant({ shape, data }: Values): string {
+    return this.initializer(data, data instanceof Int32Array ? elementTypes.int32 : elementTypes.float32, shape);
+  }
+
+  /** Axes, sizes and bounds, which ONNX wants as 64-bit integers. */
+  integers(values: readonly number[], shape = [values.length]): string {
+    return this.initializer(BigInt64Array.from(values, BigInt), elementTypes.int64, shape);
+  }
+
+  /** A shape as a vector, with its symbols read off the graph's inputs at run time. */
+  shape(shape: Shape): string {
+    if (shape.every((dim) => typeof dim === "number")) return this.integers(shape);
+    const sizes = shape.map((dim) => this.size(dim));
+    return this.node("Concat", sizes, { axis: 0 });
+  }
+
+  private size(dim: Dim): string {
+    let size = this.sizes.get(dim);
+    if (size === undefined) {
+      const { coefficient, symbols } = factorsOf(dim);
+      const factors = symbols.map((symbol) => this.symbol(symbol));
+      if (coefficient !== 1 || factors.length === 0) factors.push(this.integers([coefficient]));
+      size = factors.reduce((left, right) => this.node("Mul", [left, right]));
+      this.sizes.set(dim, size);
+    }
+    return size;
+  }
+
+  private symbol(symbol: string): string {
+    for (const [tensor, name] of this.names) {
+      const axis = tensor.shape.indexOf(symbol);
+      if (tensor.op === "input" && axis >= 0) return this.node("Shape", [name], { start: axis, end: axis + 1 });
+    }
+    throw new Error(`No input of the graph has the size "${symbol}"`);
+  }
+
+  private initializer(data: ArrayBufferView, type: number, shape: readonly number[]): string {
+    const name = this.freshName("constant");
+    const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    this.graph.initializers.push({ name, type, shape, bytes });
+    return name;
+  }
+
+  private freshName(prefix: string): string {
+    return this.outer?.freshName(prefix) ?? `${prefix}_${this.count++}`;
+  }
+}
+
+function port(name: string, { type, shape }: Tensor): object {
+  const dims = shape.map((dim) => (typeof dim === "number" ? { size: dim } : { symbol: dim }));
+  return { name, type: { tensor: { type: elementTypes[type], shape: { dims } } } };
+}

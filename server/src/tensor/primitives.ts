@@ -1,0 +1,65 @@
+import type { Tensor } from "./tensor";
+import type { Values } from "./values";
+
+type None = Record<never, never>;
+
+/**
+ * Every operation that a graph can hold, with its attributes. The gradient table and the ONNX table are typed
+ * over this one, so a primitive that lacks either does not compile.
+ */
+export interface Primitives {
+  input: { name: string };
+  constant: { values: Values };
+  zeros: None;
+  /** Chunks of a pool of noise, picked by an offset and a stride, laid out in the tensor's shape. */
+  noise: None;
+
+  add: None;
+  sub: None;
+  mul: None;
+  div: None;
+  maximum: None;
+  /** 1 where the left is greater, and 0 elsewhere. */
+  greater: None;
+  exp: None;
+  sqrt: None;
+  erf: None;
+  tanh: None;
+  sigmoid: None;
+  relu: None;
+  gelu: None;
+
+  matmul: { transposeLeft: boolean; transposeRight: boolean };
+  linear: None;
+  sum: { axes: readonly number[] };
+  max: { axis: number };
+  softmax: None;
+  logSumExp: None;
+  layerNorm: { epsilon: number };
+
+  reshape: None;
+  expand: None;
+  transpose: { order: readonly number[] };
+  slice: { axis: number; from: number; to: number };
+  pad: { axis: number; before: number; after: number };
+  concat: { axis: number };
+  shiftRows: { by: number };
+  gatherRows: None;
+  scatterRows: None;
+
+  lstm: None;
+  scan: ScanBody & { reverse: boolean };
+}
+
+export type Primitive = keyof Primitives;
+
+/** One step of a loop, as a graph from its placeholders to its results. */
+export interface ScanBody {
+  readonly states: readonly Tensor[];
+  readonly elements: readonly Tensor[];
+  readonly nextStates: readonly Tensor[];
+  readonly emitted: Tensor;
+}
+
+/** A tensor known to come from one primitive. */
+export type Node<P extends Primitive> = Tensor & { readonly op: P; readonly attributes: Primitives[P] };
