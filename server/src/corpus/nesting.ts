@@ -7,12 +7,14 @@ export function isWithin(span: Span, entities: readonly Span[]): boolean {
 
 /** Flattening: two types on one span both survive it, and so do two entities that cross. */
 export function outermost<S extends Span>(entities: readonly S[]): S[] {
-  return entities.filter((entity) => !isWithin(entity, entities));
+  const inner = innerOnes(entities);
+  return entities.filter((entity) => !inner.has(entity));
 }
 
 /** The entities that flattening removes. */
 export function nested<S extends Span>(entities: readonly S[]): S[] {
-  return entities.filter((entity) => isWithin(entity, entities));
+  const inner = innerOnes(entities);
+  return entities.filter((entity) => inner.has(entity));
 }
 
 /** The narrowest entity that the span lies strictly inside. */
@@ -22,4 +24,15 @@ export function parentOf<S extends Span>(span: Span, entities: readonly S[]): S 
     if (isStrictlyInside(span, entity) && (!parent || widthOf(entity) < widthOf(parent))) parent = entity;
   }
   return parent;
+}
+
+/** One sweep, because a column file without blank lines is a single sentence with thousands of entities. */
+function innerOnes(entities: readonly Span[]): Set<Span> {
+  const inner = new Set<Span>();
+  let furthest: Span | undefined;
+  for (const entity of entities.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (!furthest || entity.end > furthest.end) furthest = entity;
+    else if (isStrictlyInside(entity, furthest)) inner.add(entity);
+  }
+  return inner;
 }
