@@ -1,0 +1,40 @@
+import { readFileSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { messageOf, UserError } from "./errors";
+
+const versioned = z.object({ version: z.int() });
+
+/** Reads a file that Nestling wrote, refusing a format version newer than `version`. */
+export function readStored<T>(path: string, version: number, schema: z.ZodType<T>, remedy: string): T {
+  let json: unknown;
+  try {
+    json = JSON.parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    throw new UserError(`${path} cannot be read: ${messageOf(error)}.`, remedy);
+  }
+  const stated = versioned.safeParse(json).data?.version;
+  if (stated !== undefined && stated > version) {
+    throw new UserError(
+      `${path} has format version ${stated}, and this Nestling reads ${version}.`,
+      "Update Nestling.",
+    );
+  }
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new UserError(`${path} is damaged at "${issue!.path.join(".")}": ${issue!.message}.`, remedy);
+}
+
+export function writeStored(path: string, version: number, content: object, indent = 2): void {
+  writeWhole(path, JSON.stringify({ version, ...content }, null, indent) + "\n");
+}
+
+/** A reader sees the old file or the new one, never a part. */
+export function writeWhole(path: string, text: string | Buffer): void {
+  try {
+    writeFileAtomic.sync(path, text);
+  } catch (error) {
+    throw new UserError(`${path} cannot be written: ${messageOf(error)}.`, "Check the disk's space and permissions.");
+  }
+}

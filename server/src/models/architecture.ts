@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { headNames } from "../protocol/runs";
+
+const size = z.int().positive();
+const rate = z.number().min(0).lt(1);
+
+/** The shape of a pretrained encoder, whichever family it is from. */
+const transformerConfig = z.object({
+  layers: size,
+  width: size,
+  heads: size,
+  innerWidth: size,
+  vocabulary: size,
+  positions: size,
+  /** RoBERTa's positions start after its padding id. */
+  firstPosition: z.int().nonnegative(),
+  /** DistilBERT has none. */
+  tokenTypes: z.int().nonnegative(),
+  epsilon: z.number().positive(),
+});
+
+/** All that is needed, with the weights and a tokenizer, to build a model again. It is stored as `model.json`. */
+export const architectureSchema = z.object({
+  types: z.array(z.string()).min(1),
+  /** A word's vector is made of whichever of these three are present. */
+  transformer: z
+    .object({
+      name: z.string(),
+      config: transformerConfig,
+      /** How many layers train, from the top. Absent when all do, with the embeddings. */
+      topLayers: z.int().nonnegative().optional(),
+      dropout: rate,
+    })
+    .optional(),
+  words: z.object({ vocabulary: z.array(z.string()), width: size }).optional(),
+  characters: z.object({ alphabet: z.array(z.string()), width: size, filters: size }).optional(),
+  /** `width` is per direction. */
+  lstm: z.object({ width: size, layers: size, dropout: rate }),
+  head: z.object({
+    name: z.enum(headNames),
+    /** Of the biaffine's two projections, or of DSpERT's hidden layer. */
+    width: size,
+    /** K: wider spans are neither trained nor predicted. */
+    maxSpanWidth: size,
+    /** W: wider spans share the last width embedding. */
+    widthEmbeddings: size,
+  }),
+});
+
+export type Architecture = z.infer<typeof architectureSchema>;
+export type TransformerConfig = z.infer<typeof transformerConfig>;

@@ -1,0 +1,117 @@
+import type { Tensor } from "../../tensor/tensor";
+import type { Architecture } from "../architecture";
+import { perBatch, type Batch } from "../batch";
+import { Sequences } from "../layers/sequences";
+import { PretrainedLayers } from "../layers/transformerBlock";
+import type { Pass } from "../pass";
+import type { WordPieces } from "./wordPieces";
+
+type Spec = NonNullable<Architecture["transformer"]>;
+
+/** The pieces of a batch, packed. */
+interface Pieces {
+  readonly ids: number[];
+  readonly positions: number[];
+  /** The packed row of each piece's word, and the piece's share of that word's vector. */
+  readonly words: number[];
+  readonly shares: number[];
+  readonly lengths: number[];
+}
+
+/** BERT, DistilBERT, RoBERTa and XLM-RoBERTa, which differ only in names, positions and token types. */
+export class TransformerEncoder {
+  private readonly piecesOf = perBatch((batch) => this.split(batch));
+
+  constructor(
+    readonly spec: Spec,
+    readonly wordPieces: WordPieces,
+  ) {}
+
+  /** The most pieces that a sequence's words may have. */
+  get capacity(): number {
+    return this.spec.config.positions - this.spec.config.firstPosition - 2;
+  }
+
+  /** How many layers above the embeddings are frozen with them. Undefined when everything trains. */
+  get frozenLayers(): number | undefined {
+    const { topLayers, config } = this.spec;
+    return topLayers === undefined ? undefined : Math.max(0, config.layers - topLayers);
+  }
+
+  /** The states of the pieces after each layer that trains, preceded by the input of the first. */
+  states(pass: Pass): Tensor[] {
+    const { frozenLayers, spec } = this;
+    const first = frozenLayers === undefined ? this.embeddings(pass) : this.frozenPart(pass);
+    return this.climb(pass, first, frozenLayers ?? 0, spec.config.layers);
+  }
+
+  /** What the frozen layers make of the pieces. It never changes, so training computes it once. */
+  frozenPart(pass: Pass): Tensor {
+    if (!pass.options.frozenIsCached) return this.climb(pass, this.embeddings(pass), 0, this.frozenLayers!).at(-1)!;
+    return pass.floatInput("pieces.frozen", ["pieces", this.spec.config.width], (batch) => batch.frozen!);
+  }
+
+  /** A word's vector is the mean of its pieces. */
+  poolWords(pass: Pass, states: Tensor): Tensor {
+    const shares = pass.column("pieces.share", "pieces", (batch) => this.piecesOf(batch).shares);
+    const words = pass.indexes("pieces.word", "pieces", (batch) => this.piecesOf(batch).words);
+    return states.mul(shares).scatterRows(words, "words");
+  }
+
+  /** The rows of the frozen part that each sentence of a batch has. */
+  frozenRows(batch: Batch): readonly number[] {
+    return this.piecesOf(batch).lengths;
+  }
+
+  private embeddings(pass: Pass): Tensor {
+    const { config } = this.spec;
+    const layers = new PretrainedLayers(pass, config, this.spec.dropout);
+    const lookUp = (kind: string, rows: number, idsOf: (pieces: Pieces) => number[]): Tensor => {
+      const name = `embeddings.${kind}_embeddings.weight`;
+      const table = { name, shape: [rows, config.width], source: { pretrained: name } } as const;
+      return pass.embed(table, "pieces", (batch) => idsOf(this.piecesOf(batch)));
+    };
+    let sum = lookUp("word", config.vocabulary, ({ ids }) => ids);
+    if (config.tokenTypes > 0) {
+      const types = layers.weight("embeddings.token_type_embeddings.weight", config.tokenTypes, config.width);
+      sum = sum.add(types.slice(0, 0, 1));
+    }
+    sum = sum.add(lookUp("position", config.positions, ({ positions }) => positions));
+    return layers.dropout(layers.layerNorm("embeddings.LayerNorm", sum));
+  }
+
+  private climb(pass: Pass, input: Tensor, from: number, to: number): Tensor[] {
+    const layers = new PretrainedLayers(pass, this.spec.config, this.spec.dropout);
+    const sequences = new Sequences(pass, "pieces", "sentences", (batch) => this.piecesOf(batch).lengths);
+    const states = [input];
+    for (let layer = from; layer < to; layer++) {
+      const pieces = { x: states.at(-1)!, sequences };
+      const mask = sequences.mask().reshape([sequences.count, 1, 1, sequences.longest]);
+      states.push(layers.block(layer, pieces, pieces, mask));
+    }
+    return states;
+  }
+
+  private split(batch: Batch): Pieces {
+    const pieces: Pieces = { ids: [], positions: [], words: [], shares: [], lengths: [] };
+    let wordRow = 0;
+    for (const sentence of batch.sentences) {
+      let length = 0;
+      const add = (id: number, word: number, share: number): void => {
+        pieces.ids.push(id);
+        pieces.positions.push(this.spec.config.firstPosition + length++);
+        pieces.words.push(word);
+        pieces.shares.push(share);
+      };
+      add(this.wordPieces.opening, 0, 0);
+      for (const word of sentence) {
+        const ids = this.wordPieces.of(word);
+        for (const id of ids) add(id, wordRow, 1 / ids.length);
+        wordRow++;
+      }
+      add(this.wordPieces.closing, 0, 0);
+      pieces.lengths.push(length);
+    }
+    return pieces;
+  }
+}

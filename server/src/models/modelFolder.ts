@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../base/errors";
+import { readStored, writeStored, writeWhole } from "../base/storedJson";
+import { architectureSchema, type Architecture } from "./architecture";
+import { readWordPieces } from "./encoders/wordPieces";
+import { Model } from "./model";
+import type { Weights } from "./pass";
+import { Safetensors, writeSafetensors } from "./safetensors";
+
+const VERSION = 1;
+const ARCHITECTURE = "model.json";
+const WEIGHTS = "model.safetensors";
+const TOKENIZER = "tokenizer.json";
+const REMEDY = "Restore the file from a copy, or train the model again.";
+
+export interface TrainedModel {
+  readonly model: Model;
+  readonly weights: Weights;
+  readonly fingerprint: string;
+}
+
+/** The folder is then self-contained: loading it needs neither the hub nor its cache. */
+export function saveModel(folder: string, model: Model, weights: Weights): void {
+  const hash = createHash("sha256");
+  for (const { data } of weights.values()) hash.update(data);
+  writeStored(join(folder, ARCHITECTURE), VERSION, model.architecture, 0);
+  if (model.transformer) writeWhole(join(folder, TOKENIZER), model.transformer.wordPieces.definition);
+  writeSafetensors(join(folder, WEIGHTS), weights, { fingerprint: hash.digest("hex") });
+}
+
+export function loadModel(folder: string): TrainedModel {
+  const architecture = readArchitecture(folder);
+  const model = new Model(architecture, architecture.transformer && readWordPieces(join(folder, TOKENIZER), REMEDY));
+  const file = new Safetensors(join(folder, WEIGHTS), REMEDY);
+  const weights = new Map(model.parameters().map(({ name, shape }) => [name, file.read(name, shape)]));
+  return { model, weights, fingerprint: file.metadata.fingerprint ?? folder };
+}
+
+export function readArchitecture(folder: string): Architecture {
+  const missing = [ARCHITECTURE, WEIGHTS].find((file) => !existsSync(join(folder, file)));
+  if (missing) {
+    throw new UserError(
+      `${folder} is no trained model: ${existsSync(folder) ? `it has no ${missing}` : "there is no such folder"}.`,
+      "Choose the folder of a run that has trained for at least one epoch, as made by `nestling train --out`.",
+    );
+  }
+  return readStored(join(folder, ARCHITECTURE), VERSION, architectureSchema, REMEDY);
+}

@@ -1,0 +1,135 @@
+import { closeSync, fstatSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { z } from "zod";
+import { messageOf, UserError } from "../base/errors";
+import { sizeOf, type Floats } from "../tensor/values";
+
+/** The format's own limit. */
+const MAX_HEADER_BYTES = 100_000_000;
+
+const count = z.int().nonnegative();
+const entrySchema = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
+const headerSchema = z
+  .looseObject({})
+  .transform(({ __metadata__: metadata, ...entries }): unknown => ({ metadata: metadata ?? {}, entries }))
+  .pipe(z.object({ metadata: z.record(z.string(), z.string()), entries: z.record(z.string(), entrySchema) }));
+type Entry = z.infer<typeof entrySchema>;
+
+const floatTypes: Record<string, { bytes: number; widen(data: ArrayBuffer): Float32Array } | undefined> = {
+  F32: { bytes: 4, widen: (data) => new Float32Array(data) },
+  BF16: { bytes: 2, widen: (data) => new Float32Array(Uint32Array.from(new Uint16Array(data), (b) => b << 16).buffer) },
+  F16: { bytes: 2, widen: (data) => Float32Array.from(new Uint16Array(data), halfToNumber) },
+};
+
+/** A safetensors file whose header has been checked against its size. Tensors are read on demand. */
+export class Safetensors {
+  readonly metadata: Readonly<Record<string, string>>;
+  private readonly entries: ReadonlyMap<string, Entry>;
+  private readonly dataStart: number;
+
+  /** @param remedy What the user can do if the file is damaged. */
+  constructor(
+    readonly path: string,
+    private readonly remedy: string,
+  ) {
+    const { header, dataStart } = this.withFile(readHeader);
+    this.metadata = header.metadata;
+    this.entries = new Map(Object.entries(header.entries));
+    this.dataStart = dataStart;
+  }
+
+  get names(): string[] {
+    return [...this.entries.keys()];
+  }
+
+  /** As float32, whichever floating-point type is stored. */
+  read(name: string, expectedShape?: readonly number[]): Floats {
+    return this.withFile((file) => {
+      const entry = this.entries.get(name);
+      if (!entry) throw new Error(`it has no tensor ${name}`);
+      const { dtype, shape, data_offsets: offsets } = entry;
+      const type = floatTypes[dtype];
+      if (!type) throw new Error(`${name} has the unsupported type ${dtype}`);
+      if (offsets[1] - offsets[0] !== sizeOf(shape) * type.bytes) throw new Error(`${name} does not fill its shape`);
+      if (expectedShape && shape.join() !== expectedShape.join()) {
+        throw new Error(`${name} is [${shape.join(", ")}] where [${expectedShape.join(", ")}] is expected`);
+      }
+      return { shape, data: type.widen(readBytes(file, this.dataStart + offsets[0], offsets[1] - offsets[0])) };
+    });
+  }
+
+  private withFile<T>(use: (file: number) => T): T {
+    let file: number | undefined;
+    try {
+      file = openSync(this.path, "r");
+      return use(file);
+    } catch (error) {
+      throw new UserError(`${this.path} cannot be read: ${messageOf(error)}.`, this.remedy);
+    } finally {
+      if (file !== undefined) closeSync(file);
+    }
+  }
+}
+
+/** Replaces the file in one step, so that a crash or a full disk leaves the old one whole. */
+export function writeSafetensors(
+  path: string,
+  tensors: ReadonlyMap<string, Floats>,
+  metadata: Record<string, string> = {},
+): void {
+  let offset = 0;
+  const entries = [...tensors].map(([name, { shape, data }]): [string, Entry] => [
+    name,
+    { dtype: "F32", shape: [...shape], data_offsets: [offset, (offset += data.byteLength)] },
+  ]);
+  const json = Buffer.from(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
+  const header = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, " ");
+  header.writeBigUInt64LE(BigInt(header.length - 8));
+  json.copy(header, 8);
+
+  // Tensor by tensor, because all of them together can exceed the largest buffer that Electron allows.
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    const file = openSync(temporary, "w");
+    try {
+      writeFileSync(file, header);
+      for (const { data } of tensors.values()) writeFileSync(file, data);
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw new UserError(`${path} cannot be written: ${messageOf(error)}.`, "Check the disk's space and permissions.");
+  }
+}
+
+function readHeader(file: number): { header: z.infer<typeof headerSchema>; dataStart: number } {
+  const fileSize = fstatSync(file).size;
+  const headerSize = Number(new DataView(readBytes(file, 0, 8)).getBigUint64(0, true));
+  const dataStart = 8 + headerSize;
+  if (headerSize > MAX_HEADER_BYTES || dataStart > fileSize) throw new Error("it is not in safetensors format");
+
+  const parsed = headerSchema.safeParse(JSON.parse(Buffer.from(readBytes(file, 8, headerSize)).toString()));
+  if (!parsed.success) throw new Error("its header is malformed");
+  for (const entry of Object.values(parsed.data.entries)) {
+    if (dataStart + entry.data_offsets[1] > fileSize) throw new Error("it is cut short");
+  }
+  return { header: parsed.data, dataStart };
+}
+
+function readBytes(file: number, position: number, length: number): ArrayBuffer {
+  const bytes = new Uint8Array(length);
+  for (let done = 0; done < length;) {
+    const read = readSync(file, bytes, done, Math.min(length - done, 2 ** 30), position + done);
+    if (read === 0) throw new Error("it is cut short");
+    done += read;
+  }
+  return bytes.buffer;
+}
+
+function halfToNumber(bits: number): number {
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
+  if (exponent === 31) return fraction === 0 ? sign * Infinity : NaN;
+  return exponent === 0 ? sign * fraction * 2 ** -14 : sign * (1 + fraction) * 2 ** (exponent - 15);
+}

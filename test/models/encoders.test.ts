@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { TransformerEncoder } from "../../server/src/models/encoders/transformer";
+import { Forward } from "../../server/src/models/forward";
+import { Pass } from "../../server/src/models/pass";
+import { openEncoder } from "../../server/src/models/pretrained/encoderFiles";
+import { row } from "../../server/src/models/tableRows";
+import { cpu, gpuTest, webGpu } from "../support/devices";
+import { fixture } from "./tinyModels";
+
+const { sentences, encoders } = JSON.parse(readFileSync(fixture("reference.json"), "utf8"));
+const [hubNames, families] = [true, false].map((hub) =>
+  Object.keys(encoders).filter((name) => name.includes("/") === hub),
+);
+
+/** NESTLING_TEST_HUB is `all`, or names the hub models to download. */
+const wanted = (name) =>
+  ["all", name].some((choice) => (process.env.NESTLING_TEST_HUB ?? "").split(",").includes(choice));
+
+async function checkAgainstTransformers(name, location, hardware) {
+  const pretrained = await openEncoder(location);
+  const { pieces, stride, states } = encoders[name];
+  expect(sentences.flat().map((word) => pretrained.wordPieces.of(word))).toEqual(pieces);
+
+  const encoder = new TransformerEncoder({ name, config: pretrained.config, dropout: 0.1 }, pretrained.wordPieces);
+  const words = (pass) => encoder.poolWords(pass, encoder.states(pass).at(-1)).add(countWords(pass));
+  const survey = new Pass();
+  words(survey);
+  const weights = new Map([...survey.parameters].map(([key, { shape }]) => [key, pretrained.tensor(key, shape)]));
+  const forward = await Forward.compile(words, weights, hardware);
+  const result = await forward.run({ sentences, spans: [] });
+  await forward.dispose();
+
+  const errors = states.flatMap((state, word) => state.map((x, i) => Math.abs(x - row(result, word)[i * stride])));
+  expect(Math.max(...errors)).toBeLessThan(1e-4);
+}
+
+/** Zeros, whose only job is to tell the graph how many words there are. */
+const countWords = (pass) => pass.column("count", "words", (batch) => batch.sentences.flat().map(() => 0));
+
+test.each(families)("a tiny %s has the pieces and states that transformers gives it", (family) =>
+  checkAgainstTransformers(family, fixture(family), cpu),
+);
+
+gpuTest("the same holds on WebGPU", () => checkAgainstTransformers("bert", fixture("bert"), webGpu()));
+
+for (const name of hubNames) {
+  test.skipIf(!wanted(name))(`${name} has the pieces and states that transformers gives it`, () =>
+    checkAgainstTransformers(name, name, cpu),
+  );
+}
