@@ -1,5 +1,73 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
+import { findRoot, loadConfig } from "../config/config";
+import type { FormatName } from "../formats/annotatedFile";
+import { jsonlLine } from "../formats/jsonl/write";
+import type { DeviceChoice } from "../protocol/devices";
+import { applyRules, paperRules, type Rule } from "../review/rules";
+import { defaultDecoder, paperDecoder } from "../runs/decoder";
+import { startPredictor } from "../worker/predictorProcess";
+import { formatOption, readInput } from "./input";
+import { deviceOption, threadsOption } from "./runOptions";
+
+/** Enough to batch by length, and few enough that output starts soon. */
+const SENTENCES_AT_ONCE = 1000;
+
+interface Options {
+  readonly model: string;
+  readonly decode: "default" | "paper";
+  readonly rules?: "paper" | "config";
+  readonly device?: DeviceChoice;
+  readonly threads?: number;
+  readonly format?: FormatName;
+}
 
 export function addPredictCommand(program: Command): void {
-  void program;
+  program
+    .command("predict")
+    .description("print as JSONL the entities that a model finds in the bare text")
+    .argument("<path...>", "annotated files or folders, whose labels are ignored, or plain text files")
+    .requiredOption("--model <dir>", "the folder of a run")
+    .addOption(
+      new Option("--decode <how>", "paper takes each span's likeliest class, with no ranking of inner entities")
+        .choices(["default", "paper"])
+        .default("default"),
+    )
+    .addOption(
+      new Option("--rules <which>", "then apply the paper's two rules for CoNLL, or those in nestling.json").choices([
+        "paper",
+        "config",
+      ]),
+    )
+    .addOption(deviceOption())
+    .addOption(threadsOption())
+    .addOption(formatOption())
+    .addHelpText("after", "\nExample:\n  nestling predict test.conll --model runs/first > predicted.jsonl")
+    .action(predict);
+}
+
+async function predict(paths: string[], options: Options): Promise<void> {
+  const { model, device = "auto", threads, format } = options;
+  const { documents } = readInput(paths, { format, plainText: true });
+  const sentences = documents.flatMap((document) => document.sentences.map((sentence) => ({ document, sentence })));
+  const rules = rulesFor(options.rules, paths[0]!);
+
+  const predictor = await startPredictor({ modelDirectory: model, device, threads });
+  try {
+    const decode = options.decode === "paper" ? paperDecoder : defaultDecoder(model);
+    for (let from = 0; from < sentences.length; from += SENTENCES_AT_ONCE) {
+      const part = sentences.slice(from, from + SENTENCES_AT_ONCE);
+      const candidates = await predictor.predict(part.map(({ sentence }) => sentence.tokens));
+      const lines = part.map(({ document, sentence }, index) =>
+        jsonlLine(document, sentence, applyRules(decode(sentence.tokens, candidates[index]!), rules)),
+      );
+      console.log(lines.join("\n"));
+    }
+  } finally {
+    predictor.dispose();
+  }
+}
+
+function rulesFor(which: Options["rules"], path: string): readonly Rule[] {
+  if (which === "config") return loadConfig(findRoot(path) ?? ".").rules;
+  return which === "paper" ? paperRules : [];
 }

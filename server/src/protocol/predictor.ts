@@ -19,3 +19,15 @@ export interface Predictor {
   predict(sentences: readonly (readonly string[])[]): Promise<Candidate[][]>;
   dispose(): void;
 }
+
+/** What the predicting process is started with. */
+export interface PredictorJob extends ChosenDevice {
+  readonly modelDirectory: string;
+  readonly threads: number;
+}
+
+/** It answers `ready` once, and then each list of sentences that it is sent, in order. */
+export type PredictorReply =
+  | { readonly kind: "ready"; readonly info: ModelInfo }
+  | { readonly kind: "candidates"; readonly candidates: Candidate[][] }
+  | { readonly kind: "failed"; readonly message: string };

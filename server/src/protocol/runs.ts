@@ -33,19 +33,36 @@ export interface RunRequest {
   readonly threads?: number;
 }
 
+/** A request with the preset's values filled in, and absolute paths. */
+export type RunSettings = Required<Omit<RunRequest, "format" | "topLayers" | "threads">> & RunRequest;
+
+/** What the training process is started with. */
+export interface TrainingJob extends ChosenDevice {
+  readonly directory: string;
+  readonly threads: number;
+}
+
+export type TrainingOutcome =
+  | { readonly kind: "finished" }
+  | { readonly kind: "cancelled" }
+  | { readonly kind: "failed"; readonly message: string };
+
 /** One line of a run's `events.jsonl`. */
 export type RunEvent = { readonly time: string } & RunEventBody;
 
 export type RunEventBody =
+  | { readonly kind: "queued" }
+  /** The run has its turn, and is loading its data and its encoder. */
+  | { readonly kind: "preparing" }
   | { readonly kind: "notice"; readonly message: string }
   | { readonly kind: "download"; readonly file: string; readonly bytes: number; readonly totalBytes: number }
+  /** The frozen part of the encoder is being computed, once, before training. */
+  | { readonly kind: "features"; readonly sentences: number; readonly totalSentences: number }
   | ({ readonly kind: "started"; readonly totalSteps: number; readonly parameters: number } & ChosenDevice)
   | ({ readonly kind: "progress" } & RunProgress)
-  /** `devF1` is on flat labels under flat decoding, which is what chooses the epoch. */
+  /** `devF1` is on flat labels, and chooses the epoch. */
   | { readonly kind: "epoch"; readonly epoch: number; readonly loss: number; readonly devF1: number }
-  | { readonly kind: "finished" }
-  | { readonly kind: "cancelled" }
-  | { readonly kind: "failed"; readonly message: string };
+  | TrainingOutcome;
 
 export interface RunProgress {
   /** From 1. */
@@ -59,7 +76,7 @@ export interface RunProgress {
 }
 
 /** `created` has not been started. `interrupted` lost its process. Those, `cancelled` and `failed` can be started. */
-export type RunState = "created" | "running" | "finished" | "cancelled" | "interrupted" | "failed";
+export type RunState = "created" | "queued" | "running" | "finished" | "cancelled" | "interrupted" | "failed";
 
 export interface RunMetrics {
   /** The split that was scored, with all of its labels: `test`, or `dev` when the run has no test split. */
@@ -74,8 +91,7 @@ export interface RunSummary {
   readonly name: string;
   readonly directory: string;
   readonly created: string;
-  /** The request with the preset's values filled in, and absolute paths. */
-  readonly settings: Required<Omit<RunRequest, "format" | "topLayers" | "threads">> & RunRequest;
+  readonly settings: RunSettings;
   readonly state: RunState;
   readonly events: readonly RunEvent[];
   readonly metrics?: RunMetrics;

@@ -1,0 +1,34 @@
+import { UserError } from "../base/errors";
+import { openEncoder } from "../models/pretrained/encoderFiles";
+import type { RunSettings, RunSummary } from "../protocol/runs";
+import { cancelRun, runAttached } from "../runs/control";
+import { chooseDevice, defaultThreads } from "../runs/devices";
+import { BUILTIN } from "../runs/presets";
+import type { Placement } from "../runs/supervisor";
+import { RunDisplay } from "./runDisplay";
+
+/** Fetches the encoder and tries a named device before a run is created, so that a failure leaves no folder. */
+export async function preflight({ encoder, device, threads = defaultThreads() }: RunSettings): Promise<void> {
+  if (device !== "auto") await chooseDevice({ choice: device, workload: "recurrent", threads });
+  if (encoder === BUILTIN) return;
+  const display = new RunDisplay();
+  await openEncoder(encoder, {
+    onProgress: (file, bytes, totalBytes) => display.show({ kind: "download", file, bytes, totalBytes }),
+  }).finally(() => display.close());
+}
+
+/** Trains a run with its progress on screen. The first Ctrl+C stops it at a checkpoint, and the second at once. */
+export async function trainInForeground(directory: string, placement: Placement): Promise<RunSummary> {
+  const display = new RunDisplay();
+  const cancel = (): void => cancelRun(directory);
+  process.once("SIGINT", cancel);
+  const run = await runAttached(directory, display.show, placement).finally(() => {
+    process.off("SIGINT", cancel);
+    display.close();
+  });
+  if (run.state === "finished") return run;
+
+  const last = run.events.at(-1);
+  if (last?.kind === "failed") throw new UserError(last.message, "");
+  throw new UserError("Training was stopped.", `To go on from there: nestling train --resume --out ${directory}`);
+}

@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { forkWorker } from "../base/workerProcess";
+import type { RunEvent, RunSummary } from "../protocol/runs";
+import { claimRun } from "./claim";
+import { logEvent } from "./events";
+import { isActive, readRun } from "./store";
+import { requestCancel, supervise, withdrawCancel, type Placement } from "./supervisor";
+
+const POLL_MS = 250;
+
+type Listener = (event: RunEvent) => void;
+
+/**
+ * Starts or resumes runs, one after another, in a process that outlives this one. Finished runs and those already
+ * in progress are skipped.
+ */
+export function enqueueRuns(directories: readonly string[], options: { nodePath?: string } = {}): void {
+  const waiting = directories.map(readRun).filter(({ state }) => state !== "finished" && !isActive(state));
+  if (waiting.length === 0) return;
+  const job = waiting.map(({ directory }) => directory);
+  job.forEach(markQueued);
+
+  const queue = forkWorker("queue", job, { detached: true, stdio: "ignore", execPath: options.nodePath || undefined });
+  queue.on("error", (error) => {
+    const message = `The training process did not start: ${error.message}. Check the path to Node.`;
+    for (const directory of job) logEvent(directory, { kind: "failed", message });
+  });
+  if (queue.connected) queue.disconnect();
+  queue.unref();
+}
+
+/** Starts or resumes a run at once, as a child of this process, and resolves when it has ended. */
+export async function runAttached(path: string, onEvent: Listener, placement?: Placement): Promise<RunSummary> {
+  const directory = resolve(path);
+  const release = await claimRun(directory);
+  try {
+    const before = readRun(directory);
+    if (before.state === "finished") return before;
+    markQueued(directory);
+    const following = followRun(directory, onEvent, { skip: before.state === "created" ? 0 : before.events.length });
+    const [run] = await Promise.all([following, supervise(directory, placement)]);
+    return run;
+  } finally {
+    await release();
+  }
+}
+
+export function cancelRun(directory: string): void {
+  if (isActive(readRun(directory).state)) requestCancel(directory);
+}
+
+/** Reports a run's events, past ones first, until it is no longer queued or running, or the signal aborts. */
+export async function followRun(
+  directory: string,
+  onEvent: Listener,
+  { skip = 0, signal }: { skip?: number; signal?: AbortSignal } = {},
+): Promise<RunSummary> {
+  for (let seen = skip; ; await sleep(POLL_MS)) {
+    const run = readRun(directory);
+    run.events.slice(seen).forEach((event) => onEvent(event));
+    seen = run.events.length;
+    if (!isActive(run.state) || signal?.aborted) return run;
+  }
+}
+
+function markQueued(directory: string): void {
+  withdrawCancel(directory);
+  logEvent(directory, { kind: "queued" });
+}

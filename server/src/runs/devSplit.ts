@@ -1,0 +1,43 @@
+import type { LabelledSentence } from "../corpus/document";
+
+/** One document in this many is held out. */
+const EVERY = 10;
+
+/** Above this share of dev mentions seen in training, the dev set measures memory. */
+const MOSTLY_SEEN = 0.9;
+
+interface Placed extends LabelledSentence {
+  readonly path: string;
+  readonly documentId: string;
+}
+
+/**
+ * Sets aside about a tenth for choosing the epoch, the same for every seed. It takes whole documents, because
+ * sentences of one document share their names. With fewer than ten, it takes the last sentences.
+ */
+export function holdOut<S extends Placed>(sentences: readonly S[]): { train: S[]; dev: S[] } {
+  const documentOf = (sentence: S): string => `${sentence.path}\n${sentence.documentId}`;
+  const documents = [...new Set(sentences.map(documentOf))];
+  const chosen = new Set(documents.filter((_, index) => index % EVERY === EVERY - 1));
+  const tail = Math.floor(sentences.length * (1 - 1 / EVERY));
+  const isDev = (sentence: S, index: number): boolean =>
+    chosen.size > 0 ? chosen.has(documentOf(sentence)) : index >= tail;
+
+  const train = sentences.filter((sentence, index) => !isDev(sentence, index));
+  const dev = sentences.filter(isDev);
+  // In a handful of sentences, the part held out may have all the labels.
+  return { train: train.some(({ entities }) => entities.length > 0) ? train : [...sentences], dev };
+}
+
+export function memorisationWarning(train: readonly LabelledSentence[], dev: readonly LabelledSentence[]): string[] {
+  const mentions = (sentences: readonly LabelledSentence[]): string[] =>
+    sentences.flatMap(({ tokens, entities }) => entities.map(({ start, end }) => tokens.slice(start, end).join(" ")));
+  const known = new Set(mentions(train));
+  const inDev = mentions(dev);
+  const share = inDev.filter((mention) => known.has(mention)).length / inDev.length;
+  if (!(share > MOSTLY_SEEN)) return [];
+  return [
+    `${Math.round(100 * share)}% of the dev entities also occur in training, so dev scores will flatter the model. ` +
+      "A dev set on another topic predicts better.",
+  ];
+}

@@ -1,0 +1,144 @@
+import { z } from "zod";
+import type { HeadName, PresetName } from "../protocol/runs";
+
+/** The encoder that has no pretraining. */
+export const BUILTIN = "builtin";
+
+/** The settings that have no option of their own. A run stores them, so that it resumes the same in any release. */
+export const recipeSchema = z.object({
+  /** The widths of the word embeddings and the character encoder; 0 leaves one out. */
+  wordWidth: z.number(),
+  characterFilters: z.number(),
+  encoderDropout: z.number(),
+  lstm: z.object({ width: z.number(), layers: z.number(), dropout: z.number() }),
+  biaffineWidth: z.number(),
+  /** Whether each head gets its paper's maximum span width instead of one that fits the corpus. */
+  paperSpanWidths: z.boolean(),
+  smoothing: z.number(),
+  /**
+   * How dev predictions are made flat, to choose the epoch. Under the paper's `flat` decoding an inner entity ousts its
+   * outer one whenever it is the likelier, which at small γ is mere noise. `outermost` flattens nested predictions.
+   */
+  devDecoding: z.enum(["flat", "outermost"]),
+  schedule: z.object({ rate: z.number(), pretrainedRate: z.number(), warmUp: z.number(), weightDecay: z.number() }),
+});
+export type Recipe = z.infer<typeof recipeSchema>;
+
+export interface Preset {
+  readonly title: string;
+  readonly description: string;
+  readonly encoder: string;
+  readonly downloadBytes: number;
+  readonly head: HeadName;
+  readonly gamma: number;
+  readonly batchSize: number;
+  readonly topLayers?: number;
+  /** A small corpus gets more epochs, as many as make `steps`, within these bounds. */
+  readonly epochs: { readonly least: number; readonly most: number; readonly steps: number };
+  /** Seconds to train the biaffine head on a million words once, on two cores of a server CPU. */
+  readonly secondsPerMillionWords: number;
+  readonly recipe: Recipe;
+}
+
+const fineTuning: Recipe = {
+  wordWidth: 0,
+  // Spelling gives back the letter case that small encoders drop.
+  characterFilters: 64,
+  encoderDropout: 0.1,
+  lstm: { width: 128, layers: 1, dropout: 0.2 },
+  biaffineWidth: 96,
+  paperSpanWidths: false,
+  smoothing: 0,
+  devDecoding: "outermost",
+  schedule: { rate: 3e-3, pretrainedRate: 1.5e-4, warmUp: 0.1, weightDecay: 0.01 },
+};
+
+export const presets: Readonly<Record<PresetName, Preset>> = {
+  builtin: {
+    title: "Built-in",
+    description: "Characters, words and a BiLSTM, learned from your corpus alone. Any language, no download.",
+    encoder: BUILTIN,
+    downloadBytes: 0,
+    head: "biaffine",
+    gamma: 0,
+    batchSize: 32,
+    epochs: { least: 8, most: 40, steps: 3000 },
+    secondsPerMillionWords: 70,
+    recipe: {
+      wordWidth: 96,
+      characterFilters: 96,
+      encoderDropout: 0,
+      lstm: { width: 128, layers: 1, dropout: 0.25 },
+      biaffineWidth: 64,
+      paperSpanWidths: false,
+      smoothing: 0,
+      devDecoding: "outermost",
+      schedule: { rate: 6e-3, pretrainedRate: 0, warmUp: 0.05, weightDecay: 0.01 },
+    },
+  },
+  quick: {
+    title: "Quick",
+    description: "Fine-tunes a small English encoder.",
+    encoder: "sentence-transformers/all-MiniLM-L6-v2",
+    downloadBytes: 91_335_000,
+    head: "biaffine",
+    gamma: 0,
+    batchSize: 32,
+    epochs: { least: 3, most: 20, steps: 1200 },
+    secondsPerMillionWords: 1200,
+    recipe: fineTuning,
+  },
+  multilingual: {
+    title: "Multilingual",
+    description: "Fine-tunes the top half of a small encoder that knows about 50 languages.",
+    encoder: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    downloadBytes: 479_724_000,
+    head: "biaffine",
+    gamma: 0,
+    batchSize: 32,
+    topLayers: 6,
+    epochs: { least: 3, most: 20, steps: 1200 },
+    secondsPerMillionWords: 1400,
+    recipe: fineTuning,
+  },
+  paper: {
+    title: "Paper",
+    description: "The nested-from-flat paper's recipe: RoBERTa-base with DSpERT for 20 epochs. It wants a GPU.",
+    encoder: "FacebookAI/roberta-base",
+    downloadBytes: 500_175_000,
+    head: "dspert",
+    gamma: 0.01,
+    batchSize: 48,
+    epochs: { least: 20, most: 20, steps: 0 },
+    secondsPerMillionWords: 9000,
+    recipe: {
+      wordWidth: 0,
+      characterFilters: 0,
+      encoderDropout: 0.2,
+      lstm: { width: 200, layers: 1, dropout: 0.5 },
+      biaffineWidth: 150,
+      paperSpanWidths: true,
+      smoothing: 0.1,
+      devDecoding: "flat",
+      schedule: { rate: 2.5e-3, pretrainedRate: 1.5e-5, warmUp: 0.2, weightDecay: 0.01 },
+    },
+  },
+};
+
+/** How many times slower than the biaffine head each is. */
+const headCosts: Readonly<Record<HeadName, number>> = { biaffine: 1, spert: 1.2, dspert: 4 };
+
+export function defaultEpochs(preset: PresetName, sentences: number, batchSize = presets[preset].batchSize): number {
+  const { least, most, steps } = presets[preset].epochs;
+  return Math.max(least, Math.min(most, Math.ceil(steps / Math.max(1, Math.ceil(sentences / batchSize)))));
+}
+
+/** A rough forecast for two CPU cores. A run reports its own time left once it has started. */
+export function estimateSeconds(
+  run: { preset: PresetName; head?: HeadName; epochs?: number },
+  corpus: { sentences: number; tokens: number },
+): number {
+  const preset = presets[run.preset];
+  const epochs = run.epochs ?? defaultEpochs(run.preset, corpus.sentences);
+  return (epochs * corpus.tokens * preset.secondsPerMillionWords * headCosts[run.head ?? preset.head]) / 1e6;
+}

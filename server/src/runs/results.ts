@@ -1,0 +1,82 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { messageOf, UserError } from "../base/errors";
+import { readStored, writeStored, writeWhole } from "../base/storedJson";
+import type { RunMetrics, ScoredSentence, SpanVector } from "../protocol/runs";
+import { Lexicon } from "../review/lexicon";
+
+const VERSION = 1;
+const METRICS = "metrics.json";
+const SCORED = "scored.jsonl";
+const VECTORS = "vectors.jsonl";
+const LEXICON = "lexicon.json";
+const REMEDY = "Restore the file from a copy, or train the run again.";
+
+const number = z.number();
+const score = z.object({
+  precision: number,
+  recall: number,
+  f1: number,
+  correct: number,
+  predicted: number,
+  gold: number,
+});
+const scores = z.object({ within: score, out: score, overall: score });
+const metricsSchema: z.ZodType<RunMetrics> = z.object({
+  split: z.enum(["test", "dev"]),
+  scores: z.object({ default: scores, paper: scores }),
+  bestEpoch: number,
+  trainingSeconds: number,
+});
+
+export interface Results {
+  readonly metrics: RunMetrics;
+  readonly scored: readonly ScoredSentence[];
+  readonly vectors: readonly SpanVector[];
+}
+
+export function saveResults(directory: string, { metrics, scored, vectors }: Results): void {
+  writeLines(join(directory, SCORED), scored);
+  writeLines(join(directory, VECTORS), vectors);
+  // Last, because its presence promises the others.
+  writeStored(join(directory, METRICS), VERSION, metrics);
+}
+
+export function readMetrics(directory: string): RunMetrics | undefined {
+  const path = join(directory, METRICS);
+  return existsSync(path) ? readStored(path, VERSION, metricsSchema, REMEDY) : undefined;
+}
+
+export function readScored(directory: string): ScoredSentence[] {
+  return parseFile(join(directory, SCORED), parseLines<ScoredSentence>);
+}
+
+export function readSpanVectors(directory: string): SpanVector[] {
+  return parseFile(join(directory, VECTORS), parseLines<SpanVector>);
+}
+
+export function saveRunLexicon(directory: string, lexicon: Lexicon): void {
+  writeWhole(join(directory, LEXICON), JSON.stringify(lexicon));
+}
+
+/** The lexicon of the run's training labels. */
+export function readRunLexicon(directory: string): Lexicon {
+  return parseFile(join(directory, LEXICON), (text) => Lexicon.fromJSON(JSON.parse(text)));
+}
+
+function writeLines(path: string, items: readonly unknown[]): void {
+  writeWhole(path, items.map((item) => JSON.stringify(item) + "\n").join(""));
+}
+
+function parseLines<T>(text: string): T[] {
+  return text.split("\n").flatMap((line) => (line ? [JSON.parse(line) as T] : []));
+}
+
+function parseFile<T>(path: string, parse: (text: string) => T): T {
+  try {
+    return parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`${path} cannot be read: ${messageOf(error)}.`, REMEDY);
+  }
+}

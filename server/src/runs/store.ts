@@ -1,0 +1,138 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { messageOf, UserError } from "../base/errors";
+import { readStored, writeStored } from "../base/storedJson";
+import type { RunEvent, RunRequest, RunSettings, RunState, RunSummary } from "../protocol/runs";
+import { isClaimed, LAPSE_MS } from "./claim";
+import { fingerprintsOf, readDataset, saveDataset, type Dataset } from "./dataset";
+import { logEvent, readEvents } from "./events";
+import { presets, recipeSchema } from "./presets";
+import { readMetrics } from "./results";
+import { resolveSettings, settingsSchema } from "./settings";
+
+const VERSION = 1;
+const FILE = "run.json";
+
+const split = z.object({ sentences: z.number(), entities: z.number(), sha256: z.string() });
+const runSchema = z.object({
+  created: z.string(),
+  settings: settingsSchema,
+  recipe: recipeSchema,
+  data: z.object({ train: split, dev: split, test: split }),
+});
+export type StoredRun = z.infer<typeof runSchema>;
+
+/** A run that has been checked, and of which nothing is written yet. */
+export interface PlannedRun {
+  readonly settings: RunSettings;
+  readonly dataset: Dataset;
+}
+
+export function planRun(request: RunRequest, dataset = readDataset(request)): PlannedRun {
+  return { settings: resolveSettings(request, dataset.train.length), dataset };
+}
+
+/** Makes a run's folder, with a copy of its data, so that the corpus may be edited while the run waits or trains. */
+export function createRun(directory: string, request: RunRequest | PlannedRun): RunSummary {
+  const { settings, dataset } = "dataset" in request ? request : planRun(request);
+  requireVacant(directory);
+  try {
+    mkdirSync(directory, { recursive: true });
+  } catch (error) {
+    throw new UserError(`${directory} cannot be created: ${messageOf(error)}.`, "Choose another folder for the run.");
+  }
+  saveDataset(directory, dataset);
+  const { recipe } = presets[settings.preset];
+  const run: StoredRun = { created: new Date().toISOString(), settings, recipe, data: fingerprintsOf(dataset) };
+  writeStored(join(directory, FILE), VERSION, run);
+  for (const message of dataset.notices) logEvent(directory, { kind: "notice", message });
+  return readRun(directory);
+}
+
+export function requireVacant(directory: string): void {
+  if (isRun(directory)) {
+    throw new UserError(`${directory} already holds a run.`, "Resume it with --resume, or choose another folder.");
+  }
+  if (existsSync(directory) && (!statSync(directory).isDirectory() || readdirSync(directory).length > 0)) {
+    throw new UserError(`${directory} exists and is not an empty folder.`, "Choose a new folder for the run.");
+  }
+}
+
+/** Refuses to pass off a stored run as the planned one. Where it runs, and where its files lie, may differ. */
+export function requireSameRun(directory: string, planned: PlannedRun): void {
+  const { settings, data } = readStoredRun(directory);
+  const incidental = ["train", "dev", "test", "format", "device", "threads"];
+  const keys = Object.keys({ ...settings, ...planned.settings }) as (keyof RunSettings)[];
+  const differing: string[] = keys.filter(
+    (key) => !incidental.includes(key) && !isDeepStrictEqual(settings[key], planned.settings[key]),
+  );
+  if (!isDeepStrictEqual(data, fingerprintsOf(planned.dataset))) differing.push("data");
+  if (differing.length > 0) {
+    throw new UserError(
+      `${directory} holds a run that differs from this one in: ${differing.join(", ")}.`,
+      `Choose another folder, or go on with that run as it was: nestling train --resume --out ${directory}`,
+    );
+  }
+}
+
+export function isRun(directory: string): boolean {
+  return existsSync(join(directory, FILE));
+}
+
+export function readStoredRun(directory: string): StoredRun {
+  if (!isRun(directory)) {
+    throw new UserError(
+      `${directory} is no run: it has no ${FILE}.`,
+      "Choose a folder made by `nestling train --out`.",
+    );
+  }
+  return readStored(join(directory, FILE), VERSION, runSchema, "Restore the file from a copy, or delete the run.");
+}
+
+export function readRun(path: string): RunSummary {
+  const directory = resolve(path);
+  const { created, settings } = readStoredRun(directory);
+  // In this order: a process logs its last event before it gives up its claim.
+  const claimed = isClaimed(directory);
+  const events = readEvents(directory);
+  const metrics = readMetrics(directory);
+  return { name: basename(directory), directory, created, settings, state: stateOf(events, claimed), events, metrics };
+}
+
+/** The runs in a folder and in its sweeps, oldest first. One that cannot be read is reported and left out. */
+export function listRuns(folder: string, onUnreadable?: (error: unknown) => void): RunSummary[] {
+  const find = (directory: string, depth: number): RunSummary[] => {
+    try {
+      if (isRun(directory)) return [readRun(directory)];
+      if (depth === 0 || !existsSync(directory)) return [];
+      const folders = readdirSync(directory, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+      return folders.flatMap(({ name }) => find(join(directory, name), depth - 1));
+    } catch (error) {
+      onUnreadable?.(error);
+      return [];
+    }
+  };
+  return find(folder, 2).sort((a, b) => a.created.localeCompare(b.created));
+}
+
+export function deleteRun(directory: string): void {
+  if (isActive(readRun(directory).state)) {
+    throw new UserError(`The run ${basename(directory)} is in progress.`, "Cancel it before you delete it.");
+  }
+  rmSync(directory, { recursive: true, maxRetries: 3 });
+}
+
+export function isActive(state: RunState): boolean {
+  return state === "queued" || state === "running";
+}
+
+function stateOf(events: readonly RunEvent[], claimed: boolean): RunState {
+  const last = events.findLast(({ kind }) => kind !== "notice");
+  if (!last) return "created";
+  if (last.kind === "finished" || last.kind === "cancelled" || last.kind === "failed") return last.kind;
+  // The process that claims a queued run needs a moment to start.
+  if (last.kind === "queued" && (claimed || Date.now() - Date.parse(last.time) < 2 * LAPSE_MS)) return "queued";
+  return claimed ? "running" : "interrupted";
+}

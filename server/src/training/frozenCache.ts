@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { TransformerEncoder } from "../models/encoders/transformer";
+import { Forward } from "../models/forward";
+import { groupByLength, type FrozenSource } from "../models/inference";
+import type { Weights } from "../models/pass";
+import { Safetensors, writeSafetensors } from "../models/safetensors";
+import type { Hardware } from "../runtime/session";
+import { floats, type Floats } from "../tensor/values";
+
+const SENTENCES_PER_SHARD = 500;
+
+type Words = readonly string[];
+
+/**
+ * What an encoder's frozen layers make of sentences, on disk. It is kept by sentence, in shards that are written
+ * whole, so runs on overlapping data share it and an interrupted computation loses one shard at most.
+ */
+export class FrozenCache {
+  private readonly folder: string;
+  private readonly shards = new Map<string, Safetensors>();
+
+  /** @param identity Tells this encoder's weights from any other's. */
+  constructor(
+    private readonly encoder: TransformerEncoder,
+    identity: string,
+  ) {
+    const cache =
+      process.env.NESTLING_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "nestling");
+    this.folder = join(cache, "features", digest([identity, encoder.frozenLayers]));
+    mkdirSync(this.folder, { recursive: true });
+    for (const name of readdirSync(this.folder)) if (name.endsWith(".safetensors")) this.index(name);
+  }
+
+  /** Computes the sentences that are missing. `onProgress` may throw to stop it. */
+  async fill(
+    sentences: readonly Words[],
+    weights: Weights,
+    hardware: Hardware,
+    onProgress: (done: number, total: number) => void,
+  ): Promise<void> {
+    const distinct = new Map(sentences.map((words) => [digest(words), words]));
+    const missing = [...distinct].filter(([key]) => !this.shards.has(key)).map(([key, words]) => ({ key, words }));
+    if (missing.length === 0) return;
+
+    const forward = await Forward.compile((pass) => this.encoder.frozenPart(pass), weights, hardware);
+    let shard = new Map<string, Floats>();
+    let done = 0;
+    for (const group of groupByLength(missing)) {
+      const batch = { sentences: group.map(({ words }) => words), spans: [] };
+      const { data, shape } = await forward.run(batch);
+      let from = 0;
+      this.encoder.frozenRows(batch).forEach((rows, index) => {
+        shard.set(group[index]!.key, floats(data.subarray(from, (from += rows * shape[1]!)), [rows, shape[1]!]));
+      });
+      done += group.length;
+      if (shard.size >= SENTENCES_PER_SHARD || done === missing.length) {
+        this.write(shard);
+        shard = new Map();
+      }
+      onProgress(done, missing.length);
+    }
+    await forward.dispose();
+  }
+
+  readonly read: FrozenSource = (sentences) => {
+    const parts = sentences.map(digest).map((key) => this.shards.get(key)!.read(key));
+    const data = new Float32Array(parts.reduce((size, part) => size + part.data.length, 0));
+    let from = 0;
+    for (const part of parts) data.set(part.data, (from += part.data.length) - part.data.length);
+    const width = parts[0]!.shape[1]!;
+    return floats(data, [data.length / width, width]);
+  };
+
+  private write(shard: ReadonlyMap<string, Floats>): void {
+    const name = `${digest([...shard.keys()])}.safetensors`;
+    writeSafetensors(join(this.folder, name), shard);
+    this.index(name);
+  }
+
+  private index(name: string): void {
+    const shard = new Safetensors(join(this.folder, name), "It is only a cache: delete it and resume the run.");
+    for (const key of shard.names) this.shards.set(key, shard);
+  }
+}
+
+function digest(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
+}

@@ -1,0 +1,90 @@
+import { isWithin } from "../corpus/nesting";
+import type { Entity, Span } from "../corpus/span";
+import type { Batch, BatchSpan } from "../models/batch";
+import type { Random } from "../models/random";
+import { spansOf, type Window } from "../models/windows";
+import type { TrainingSentence } from "../runs/dataset";
+import { floats } from "../tensor/values";
+
+/** A window of a sentence, with the labels of the whole sentence. */
+export interface Example {
+  readonly window: Window;
+  readonly sentence: TrainingSentence;
+}
+
+export interface TargetOptions {
+  readonly types: readonly string[];
+  readonly maxSpanWidth: number;
+  /** The probability that an unlabelled span within an entity is trained on, as `none`. */
+  readonly gamma: number;
+  /** ε of boundary smoothing. */
+  readonly smoothing: number;
+}
+
+/**
+ * Zhu et al. (2022). Only a span within an entity can hide an unlabelled one, so every other span is trained on, and
+ * that one with probability γ, drawn afresh each time. A span that is labelled or was rejected is always trained on.
+ */
+export function spanBatch(examples: readonly Example[], options: TargetOptions, random: Random): Batch {
+  const classes = options.types.length + 1;
+  const spans: BatchSpan[] = [];
+  const soft: [row: number, target: number[]][] = [];
+
+  examples.forEach(({ window, sentence: { tokens, entities, rejected = [] } }, sentence) => {
+    const targets = softTargets(entities, tokens.length, options);
+    const certain = new Set([...entities, ...rejected].map((span) => keyOf(span, tokens.length)));
+    for (const { start, end } of spansOf(window, options.maxSpanWidth)) {
+      const span = { start: start + window.offset, end: end + window.offset };
+      const key = keyOf(span, tokens.length);
+      if (isWithin(span, entities) && !certain.has(key) && random.fraction() >= options.gamma) continue;
+      const target = targets.get(key);
+      if (target) soft.push([spans.length, target]);
+      spans.push({ sentence, start, end });
+    }
+  });
+
+  // A window can lie wholly within one huge entity, and a graph needs a row. An all-zero target costs nothing.
+  const isEmpty = spans.length === 0;
+  if (isEmpty) spans.push({ sentence: 0, start: 0, end: 1 });
+  const targets = new Float32Array(spans.length * classes);
+  if (!isEmpty) for (const row of spans.keys()) targets[row * classes] = 1;
+  for (const [row, target] of soft) targets.set(target, row * classes);
+  const sentences = examples.map(({ window }) => window.words);
+  return { sentences, spans, targets: floats(targets, [spans.length, classes]), random };
+}
+
+/**
+ * Boundary smoothing (Zhu and Li, 2022) with radius 1: an entity gives ε/4 to each span that differs from it by one
+ * word at one end, and keeps the shares of those that do not exist. Spans not in the result are wholly `none`.
+ */
+function softTargets(entities: readonly Entity[], length: number, options: TargetOptions): Map<number, number[]> {
+  const { types, smoothing } = options;
+  const targets = new Map<number, number[]>();
+  const add = (span: Span, type: string, share: number): void => {
+    const target = targets.get(keyOf(span, length)) ?? new Array<number>(types.length + 1).fill(0);
+    target[1 + types.indexOf(type)]! += share;
+    targets.set(keyOf(span, length), target);
+  };
+
+  for (const entity of entities) {
+    const { start, end, type } = entity;
+    add(entity, type, 1 - smoothing);
+    const neighbours = [-1, 1].flatMap((step) => [
+      { start: start + step, end },
+      { start, end: end + step },
+    ]);
+    for (const span of neighbours) {
+      const exists = 0 <= span.start && span.start < span.end && span.end <= length;
+      add(exists ? span : entity, type, smoothing / 4);
+    }
+  }
+  for (const [key, target] of targets) {
+    const total = target.reduce((a, b) => a + b, 0);
+    targets.set(key, total > 1 ? target.map((share) => share / total) : target.with(0, 1 - total));
+  }
+  return targets;
+}
+
+function keyOf({ start, end }: Span, sentenceLength: number): number {
+  return start * (sentenceLength + 1) + end;
+}

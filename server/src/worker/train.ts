@@ -1,0 +1,39 @@
+import { messageOf } from "../base/errors";
+import type { RunEventBody, TrainingJob, TrainingOutcome } from "../protocol/runs";
+import { Lexicon } from "../review/lexicon";
+import { discardDataset } from "../runs/dataset";
+import { logEvent } from "../runs/events";
+import { readMetrics, saveResults, saveRunLexicon } from "../runs/results";
+import { isCancelRequested } from "../runs/supervisor";
+import { discardCheckpoint } from "../training/checkpoint";
+import { finalScores } from "../training/finalScores";
+import { setUpRun } from "../training/setUp";
+import { Trainer } from "../training/trainer";
+
+export async function train(job: TrainingJob): Promise<TrainingOutcome> {
+  const { directory } = job;
+  const signal = stopSignal(directory);
+  const emit = (event: RunEventBody): void => logEvent(directory, event);
+  try {
+    // With metrics, only the tidying up was interrupted.
+    if (!readMetrics(directory)) {
+      const run = await setUpRun(job, emit, signal);
+      saveRunLexicon(directory, Lexicon.from(run.dataset.train));
+      const standing = await new Trainer(run, emit).train(signal);
+      saveResults(directory, await finalScores(run, standing));
+    }
+    discardCheckpoint(directory);
+    discardDataset(directory);
+    return { kind: "finished" };
+  } catch (error) {
+    return error === signal.reason ? { kind: "cancelled" } : { kind: "failed", message: messageOf(error) };
+  }
+}
+
+/** Aborts on a cancel, on Ctrl+C, and when the supervisor is gone, since its claim on the run then lapses. */
+function stopSignal(directory: string): AbortSignal {
+  const controller = new AbortController();
+  for (const event of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"]) process.on(event, () => controller.abort());
+  setInterval(() => isCancelRequested(directory) && controller.abort(), 100).unref();
+  return controller.signal;
+}

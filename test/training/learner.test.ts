@@ -1,0 +1,127 @@
+import { describe, expect, test } from "vitest";
+import { Random } from "../../server/src/models/random";
+import { Session } from "../../server/src/runtime/session";
+import { Pass } from "../../server/src/models/pass";
+import { gradients } from "../../server/src/tensor/gradients";
+import { Tensor } from "../../server/src/tensor/tensor";
+import { floats } from "../../server/src/tensor/values";
+import { Learner } from "../../server/src/training/learner";
+import { adamW, clipped, coefficients, rateFactor } from "../../server/src/training/optimizer";
+import { combinations, tinyModel } from "../models/tinyModels";
+import { cpu, gpuTest, webGpu } from "../support/devices";
+
+const schedule = { rate: 0.03, pretrainedRate: 0.003, warmUp: 0.1, weightDecay: 0.01 };
+
+async function train(choice, steps, options = {}) {
+  const { model, weights, examples, batchOf } = await tinyModel(choice);
+  const learner = new Learner(model, weights, { schedule, totalSteps: steps, hardware: cpu, ...options });
+  const losses = [];
+  for (let step = 0; step < steps; step++)
+    losses.push(await learner.step(step, examples, (part) => batchOf(part, step)));
+  const state = await learner.snapshot();
+  const result = { losses, bias: [...state.get("lstm.0.forward.b").data] };
+  await learner.dispose();
+  return result;
+}
+
+describe.each(combinations)("$head on $encoder", (choice) => {
+  test("the whole model's gradient equals its finite difference, for every parameter", async () => {
+    const { model, weights, examples, batchOf } = await tinyModel({ ...choice, dropout: 0.1 });
+    const pass = new Pass({ training: true });
+    const loss = model.loss(pass);
+    const parameters = [...pass.parameters.values()];
+    const derived = gradients(
+      loss,
+      parameters.map(({ tensor }) => tensor),
+    );
+    const outputs = new Map([["loss", loss], ...derived.map((g, index) => [`d${index}`, g])]);
+    const session = await Session.create({ inputs: pass.graphInputs, outputs }, cpu);
+    // Zero biases on dropped inputs would sit exactly on ReLU's kink.
+    const random = new Random("nudge");
+    const nudged = [...weights].map(([name, { data, shape }]) => [
+      name,
+      floats(
+        data.map((x) => x + 0.1 * random.normal()),
+        shape,
+      ),
+    ]);
+    const feeds = new Map([...pass.feeds(batchOf(examples)), ...nudged]);
+    const { values } = await session.run(feeds);
+
+    for (const [index, { name }] of parameters.entries()) {
+      const [{ data, shape }, gradient] = [feeds.get(name), values.get(`d${index}`).data];
+      const norm = Math.hypot(...gradient) || 1;
+      const lossAt = async (step) => {
+        const moved = floats(
+          data.map((x, i) => x + (step * gradient[i]) / norm),
+          shape,
+        );
+        return (await session.run(new Map([...feeds, [name, moved]]))).values.get("loss").data[0];
+      };
+      const slope = ((await lossAt(0.002)) - (await lossAt(-0.002))) / 0.004;
+      expect(Math.abs(slope - Math.hypot(...gradient)), name).toBeLessThan(0.02 + 0.03 * norm);
+    }
+  });
+
+  test("training lowers the loss", async () => {
+    const { losses } = await train(choice, 40);
+    expect(losses.at(-1)).toBeLessThan(losses[0] / 3);
+  });
+
+  gpuTest("WebGPU takes the CPU's steps", async () => {
+    const [onCpu, onGpu] = [await train(choice, 3), await train(choice, 3, { hardware: webGpu() })];
+    expect(onGpu.losses).toEqual(onCpu.losses.map((loss) => expect.closeTo(loss, 2)));
+    expect(onGpu.bias).toEqual(onCpu.bias.map((value) => expect.closeTo(value, 3)));
+  });
+});
+
+test("a batch that is run in parts takes the same step", async () => {
+  // The heads' own dropout would draw other masks for the parts, so this loss has none.
+  const run = async (activationBytes) => {
+    const { model, weights, examples, batchOf } = await tinyModel({ encoder: "bert", head: "biaffine" });
+    const withoutDropout = { loss: (pass) => model.loss(Object.assign(pass, { options: {} })) };
+    const learner = new Learner(withoutDropout, weights, { schedule, totalSteps: 3, hardware: cpu, activationBytes });
+    const losses = [];
+    for (const step of [0, 1, 2]) losses.push(await learner.step(step, examples, batchOf));
+    return losses;
+  };
+  expect(await run(1)).toEqual((await run(2 ** 30)).map((loss) => expect.closeTo(loss, 3)));
+});
+
+test("AdamW with clipping follows the textbook formulas", async () => {
+  const names = ["weight", "m", "v", "gradient"];
+  const [weight, m, v, gradient] = names.map((name) => Tensor.input(name, [2]));
+  let ours = { weight: [1, -2], m: [0, 0], v: [0, 0] };
+  const book = structuredClone(ours);
+
+  for (const [step, g] of [
+    [0.3, -0.4],
+    [30, 40],
+    [-1, 0],
+  ].entries()) {
+    const k = Object.entries(coefficients(step, 0.1, 0.01)).map(([key, value]) => [key, Tensor.scalar(value)]);
+    const outputs = Object.entries(adamW({ weight, m, v }, clipped([gradient])[0], Object.fromEntries(k)));
+    const session = await Session.create(
+      { inputs: [weight, m, v, gradient], outputs: new Map(outputs.map(([key, t]) => [`_${key}`, t])) },
+      cpu,
+    );
+    const { values } = await session.run(
+      new Map(Object.entries({ ...ours, gradient: g }).map(([key, x]) => [key, floats(x)])),
+    );
+    ours = Object.fromEntries([...values].map(([key, { data }]) => [key.slice(1), [...data]]));
+
+    for (const i of [0, 1]) {
+      const gi = g[i] * Math.min(1, 5 / Math.hypot(...g));
+      book.m[i] = 0.9 * book.m[i] + 0.1 * gi;
+      book.v[i] = 0.999 * book.v[i] + 0.001 * gi * gi;
+      const [mHat, vHat] = [book.m[i] / (1 - 0.9 ** (step + 1)), book.v[i] / (1 - 0.999 ** (step + 1))];
+      book.weight[i] -= 0.1 * (mHat / (Math.sqrt(vHat) + 1e-8) + 0.01 * book.weight[i]);
+      expect(ours.weight[i]).toBeCloseTo(book.weight[i], 5);
+    }
+  }
+});
+
+test("the rate rises over the warm-up and then falls to zero", () => {
+  const factors = [0, 99, 199, 599, 999].map((step) => rateFactor(step, 1000, 0.2));
+  expect(factors).toEqual([0, 0.5, 1, 0.5, 0].map((factor) => expect.closeTo(factor, 2)));
+});
