@@ -76,12 +76,12 @@ const tint = (colour: string, percent: number): string => `color-mix(in srgb, ${
 /** Leans towards the theme's text colour, so that it reads on a light background and on a dark one. */
 const ink = (colour: string): string => `color-mix(in srgb, ${colour} 60%, var(--vscode-editor-foreground))`;
 
-/** Labels are filled and suggestions dashed, so that the two differ by more than colour. */
+/** Suggestions alone are dashed, so that they differ from labels by more than colour. */
 function markStyle({ kind, colour }: Mark): DecorationRenderOptions {
   return {
     rangeBehavior: DecorationRangeBehavior.ClosedClosed,
     borderRadius: "3px",
-    backgroundColor: kind === "suggestion" ? undefined : tint(colour, 26),
+    backgroundColor: tint(colour, kind === "suggestion" ? 14 : 26),
     border: kind === "outer" ? undefined : `1px ${kind === "inner" ? "solid" : "dashed"} ${ink(colour)}`,
   };
 }

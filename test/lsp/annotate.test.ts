@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { editorWith, lines } from "./fakeEditor";
-import { brat, bsnlp, columns, prose, standoff } from "./samples";
+import { editorWith } from "./fakeEditor";
+import { lines, brat, bsnlp, columns, prose, standoff } from "./samples";
 
 describe("in a column file", () => {
   const bank = "Bank B-ORG\nof I-ORG\nNorway I-ORG";

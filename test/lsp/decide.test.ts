@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { editorWith, FakeEditor, lines } from "./fakeEditor";
-import { brat, bsnlp, columns, prose, standoff } from "./samples";
+import { editorWith, FakeEditor } from "./fakeEditor";
+import { lines, brat, bsnlp, columns, prose, standoff } from "./samples";
 
 const NORWAY = ["LOC: Norway"];
 const accepted = columns.replace("Norway I-ORG", "Norway I-ORG|B-LOC");

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { DiagnosticSeverity } from "vscode-languageserver";
-import { editorWith, lines } from "./fakeEditor";
-import { brat, bsnlp, columns, prose, standoff } from "./samples";
+import { editorWith } from "./fakeEditor";
+import { lines, brat, bsnlp, columns, prose, standoff } from "./samples";
 
 const bank = lines("The O", "Bank B-ORG", "of I-ORG", "Norway I-ORG", "agreed O");
 const country = lines("Norway B-LOC", "votes O", "", "Norway B-LOC", "waits O");

@@ -12,8 +12,6 @@ import { Service, type ServiceOptions } from "../../server/src/lsp/service";
 import type { ModelStatus, Painting, Question } from "../../server/src/protocol/editor";
 import { folderWith } from "../support/folder";
 
-export const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join("");
-
 type Options = Partial<Pick<ServiceOptions, "trusted" | "settings" | "startPredictor">>;
 
 export function editorWith(files: Record<string, string | Uint8Array>, options: Options = {}) {

@@ -4,8 +4,8 @@ import { hover } from "../../server/src/lsp/features/hover";
 import { allMentions, definitions } from "../../server/src/lsp/features/navigation";
 import { folds, outline } from "../../server/src/lsp/features/outline";
 import { bracketed } from "../../server/src/lsp/features/prose";
-import { editorWith, lines, type FakeEditor } from "./fakeEditor";
-import { brat, bsnlp, columns } from "./samples";
+import { editorWith, type FakeEditor } from "./fakeEditor";
+import { lines, brat, bsnlp, columns } from "./samples";
 
 const nested = columns.replace("Norway I-ORG", "Norway I-ORG|B-LOC");
 

@@ -2,8 +2,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { UserError } from "../../server/src/base/errors";
 import { ActiveModel } from "../../server/src/lsp/model/activeModel";
 import { Predictions } from "../../server/src/lsp/model/predictions";
-import { editorWith, lines } from "./fakeEditor";
-import { columns, scriptedModel } from "./samples";
+import { editorWith } from "./fakeEditor";
+import { lines, columns, scriptedModel } from "./samples";
 
 const config = { "nestling.json": JSON.stringify({ version: 1, model: "runs/first" }) };
 const university = lines("Bergen B-ORG", "University I-ORG", "opened O");

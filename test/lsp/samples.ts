@@ -1,6 +1,7 @@
 import { vi } from "vitest";
 import type { Predictor } from "../../server/src/protocol/predictor";
-import { lines } from "./fakeEditor";
+
+export const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join("");
 
 /** In each format, "Norway" is a LOC on its own and lies unlabelled inside "Bank of Norway". */
 export const columns = lines(

@@ -8,6 +8,7 @@ import {
 } from "vscode-languageserver";
 import { version } from "../../../package.json";
 import { scrolled, trustGranted, type InitializationOptions } from "../protocol/editor";
+import { startPredictor } from "../worker/predictorProcess";
 import { commands, executeCommand } from "./commands";
 import { connectionHost } from "./connectionHost";
 import { answerRequests } from "./requests";
@@ -50,7 +51,8 @@ function createService(connection: Connection, params: InitializeParams): Servic
     trusted,
     settings,
     versionedEdits: params.capabilities.workspace?.workspaceEdit?.documentChanges === true,
-    startPredictor: (directory) => Promise.reject(new Error(`${directory} cannot be loaded by this build.`)),
+    startPredictor: (modelDirectory, { device, threads, nodePath }) =>
+      startPredictor({ modelDirectory, device, threads: threads || undefined, nodePath: nodePath || undefined }),
   });
 }
 

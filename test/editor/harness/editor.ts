@@ -49,7 +49,11 @@ export class Editor {
 
   /** Applies the quick fix at the cursor whose title contains the text. */
   async quickFix(title: string) {
-    await this.page.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]").first().waitFor();
+    await this.page
+      .locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
+      .filter({ visible: true })
+      .first()
+      .waitFor();
     await this.page.keyboard.press("ControlOrMeta+.");
     await this.choose(".action-widget", title);
   }

@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { UserError } from "../../base/errors";
-import type { RunSummary } from "../../protocol/runs";
+import { listRuns } from "../../runs/store";
 import type { Command } from "./arguments";
 
 const NO_MODEL = "No model";
@@ -11,7 +11,7 @@ export const chooseModel: Command = async (service, given) => {
   if (!root) throw new UserError("There is no project to choose a model for.", "Open a folder or a corpus file.");
   if (typeof given === "string") return service.activateModel(resolve(root, given));
 
-  const runs = ([] as RunSummary[]).filter(({ state }) => state === "finished");
+  const runs = listRuns(join(root, ".nestling", "runs")).filter(({ state }) => state === "finished");
   const answer = await service.host.pick({
     title: "Suggest with",
     choices: [
