@@ -35,6 +35,7 @@ rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   build({ ...node, entryPoints: { cli: "server/src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
   build({ ...node, entryPoints: { extension: "client/src/extension.ts", worker: "server/src/worker/main.ts" } }),
+  build({ ...node, entryPoints: { runsThread: "server/src/lsp/runs/thread.ts" } }),
   build({ ...common, entryPoints: pages, platform: "browser", target: "es2022", minify: true }),
 ]);
 copyRuntime();

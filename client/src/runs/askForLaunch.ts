@@ -45,7 +45,8 @@ async function presetItem(
   { name, description }: PresetChoice,
 ): Promise<QuickPickItem & { launch: Launch }> {
   const launch = { ...files, preset: name };
-  const { seconds, downloadBytes } = await server("plan", launch);
+  const { seconds, downloadBytes, suitedPreset } = await server("plan", launch);
   const cost = `about ${duration(seconds)}, ${downloadSize(downloadBytes)}`;
-  return { label: name, description: cost, detail: description, launch };
+  const advice = name === suitedPreset ? " · suits the corpus's language" : "";
+  return { label: name, description: cost + advice, detail: description, launch };
 }

@@ -5,6 +5,7 @@ import type { Caller } from "../../../server/src/protocol/panel";
 import type { Runs, RunsPanelApi, RunsPanelEvent, RunsServerApi } from "../../../server/src/protocol/runsPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
 import { Panel } from "../webviews/panel";
+import { launchRuns } from "./launchRuns";
 import { pickPaths } from "./pickPaths";
 
 export type RunsServer = Caller<RunsServerApi>;
@@ -20,7 +21,7 @@ export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPane
       list: (params) => server("list", params),
       launchOptions: (params) => server("launchOptions", params),
       plan: (params) => server("plan", params),
-      launch: (params) => server("launch", params),
+      launch: (params) => launchRuns(server, params),
       cancel: (params) => server("cancel", params),
       resume: (params) => server("resume", params),
       activate: (params) => server("activate", params),

@@ -4,6 +4,7 @@ import type { RunRow } from "../../../server/src/protocol/runsPanel";
 import { activity, isUnderWay } from "../../../server/src/protocol/runsPanelText";
 import { withoutLinks } from "../webviews/failure";
 import { askForLaunch } from "./askForLaunch";
+import { launchRuns } from "./launchRuns";
 import type { RunsPanel, RunsServer } from "./panel";
 
 const FOLLOWED = "nestling.followedRuns";
@@ -20,7 +21,7 @@ export class Training {
   async start(): Promise<void> {
     const launch = await askForLaunch(this.server);
     if (!launch) return;
-    const directory = (await this.server("launch", launch)).directories[0]!;
+    const directory = (await launchRuns(this.server, launch)).directories[0]!;
     await this.memory.update(FOLLOWED, [...this.followed, directory]);
     await this.follow(directory);
   }

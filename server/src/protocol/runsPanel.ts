@@ -25,7 +25,7 @@ export interface RunsServerApi {
   /** The audit of the corpus that this run learnt from. */
   audit(params: Run): AuditSheet;
   drawAudit(params: Run & { readonly count: number }): AuditSheet;
-  answerAudit(params: { readonly key: string; readonly inner: readonly Entity[] }): void;
+  answerAudit(params: Run & { readonly key: string; readonly inner: readonly Entity[] }): void;
 }
 
 export const runsRequest = (method: keyof RunsServerApi): string => `nestling/runs/${method}`;
@@ -69,6 +69,8 @@ export interface RunList {
   /** The newest first. */
   readonly runs: readonly RunRow[];
   readonly activeModel?: string;
+  /** One message for each run that cannot be read. */
+  readonly unreadable: readonly string[];
   /** Why nothing can be trained here, if so. */
   readonly obstacle?: string;
 }
@@ -76,7 +78,7 @@ export interface RunList {
 export interface RunRow extends Run, Pick<RunSummary, "name" | "created" | "settings" | "metrics"> {
   /** The sweep that it belongs to. */
   readonly sweep?: Run & { readonly name: string };
-  readonly state: RunState | "queued";
+  readonly state: RunState;
   readonly device?: Device;
   readonly progress?: RunProgress;
   /** What it is doing before its first step, or why it failed. */
@@ -95,8 +97,12 @@ export interface Launch extends Omit<RunRequest, "gamma"> {
 export interface LaunchPlan {
   readonly runs: number;
   readonly sentences: number;
+  readonly epochs: number;
   readonly seconds: number;
-  readonly downloadBytes: number;
+  /** Undefined for an encoder whose size only the hub knows. */
+  readonly downloadBytes?: number;
+  /** The pretrained preset that knows the corpus's language. */
+  readonly suitedPreset: PresetName;
   readonly notes: readonly string[];
 }
 
@@ -123,7 +129,6 @@ export interface PresetChoice {
   readonly encoder: string;
   readonly head: HeadName;
   readonly gamma: number;
-  readonly epochs: number;
 }
 
 export interface AuditSheet {

@@ -7,7 +7,8 @@ export function duration(seconds: number): string {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${String(minutes % 60).padStart(2, "0")} min`;
 }
 
-export function downloadSize(bytes: number): string {
+export function downloadSize(bytes: number | undefined): string {
+  if (bytes === undefined) return "and a download unless the encoder is cached";
   if (bytes === 0) return "no download";
   return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB to download` : `${(bytes / 1e9).toFixed(1)} GB to download`;
 }
@@ -24,7 +25,7 @@ export function isUnderWay({ state }: RunRow): boolean {
 /** One line on a run that is under way. */
 export function activity({ state, progress, message }: RunRow): string {
   if (state === "queued") return "Waiting for its turn";
-  if (!progress) return message ?? "Preparing";
+  if (message !== undefined || !progress) return message ?? "Preparing";
   if (progress.step >= progress.totalSteps) return "Scoring";
   return `Epoch ${progress.epoch} of ${progress.epochs}, ${duration(progress.secondsLeft)} left`;
 }

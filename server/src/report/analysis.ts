@@ -13,7 +13,7 @@ import { listErrors } from "./errors";
 const THRESHOLDS = [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
 
 /** The paper keeps a type as soon as it is likelier than `none`. */
-export const defaultThresholds: Record<DecodingName, number> = { default: DEFAULT_THRESHOLD, paper: 0.5 };
+const defaultThresholds: Record<DecodingName, number> = { default: DEFAULT_THRESHOLD, paper: 0.5 };
 
 /** All that one trained model said. Every figure of the report follows from it, with no further prediction. */
 export interface ModelOutput {
@@ -51,6 +51,7 @@ export interface RunAnalysis {
 /** What the report shows of its featured run alone. */
 export interface RunDetail {
   readonly thresholds: readonly (Outcome & { readonly threshold: number })[];
+  readonly defaultThreshold: number;
   readonly errors: ErrorList;
   /** For each audited entity, whether its sentence is in the scored split. */
   readonly heldOut: readonly boolean[];
@@ -76,6 +77,7 @@ export function detail(output: ModelOutput): RunDetail {
   const scoredTexts = new Set(output.scored.map(({ tokens }) => JSON.stringify(tokens)));
   return {
     thresholds: thresholds.map((threshold) => ({ threshold, ...outcomeOf(output, decoder(output, threshold)) })),
+    defaultThreshold: defaultThresholds[output.decoding],
     errors: listErrors(comparisons, output.lexicon),
     heldOut: output.audited.map(({ tokens }) => scoredTexts.has(JSON.stringify(tokens))),
   };

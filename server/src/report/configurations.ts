@@ -1,9 +1,7 @@
 import { basename } from "node:path";
 import type { SchemeName } from "../protocol/report";
-import type { RunSummary } from "../protocol/runs";
+import type { RunSettings, RunSummary } from "../protocol/runs";
 import { groupsOf } from "./collections";
-
-export type Settings = RunSummary["settings"];
 
 /** The settings that change what a run learns, other than its scheme and seed, each as a label would put it. */
 const facets = {
@@ -16,14 +14,14 @@ const facets = {
   epochs: ({ epochs }) => `${epochs} epochs`,
   batchSize: ({ batchSize }) => `batch ${batchSize}`,
   topLayers: ({ topLayers }) => (topLayers === undefined ? "" : `top ${topLayers} layers`),
-} satisfies Record<string, (settings: Settings) => string>;
+} satisfies Record<string, (settings: RunSettings) => string>;
 
 /** Equal for runs that differ only in scheme, γ and seed, and in head too if that is ignored. */
-export function setUpOf(settings: Settings, ignored?: "head"): string {
+export function setUpOf(settings: RunSettings, ignored?: "head"): string {
   return JSON.stringify(Object.entries(facets).map(([name, describe]) => name !== ignored && describe(settings)));
 }
 
-export function schemeOf({ supervision, gamma }: Settings): SchemeName {
+export function schemeOf({ supervision, gamma }: RunSettings): SchemeName {
   if (supervision === "gold") return "gold";
   return gamma === 1 ? "full-negative" : gamma === 0 ? "full-ignoring" : "sampling";
 }
@@ -41,8 +39,8 @@ export function bySeeds<Run extends Pick<RunSummary, "settings" | "created">>(ru
 }
 
 /** Names a set-up by as few settings as tell all of these apart. With only one, the name is empty. */
-export function setUpNamer(all: readonly Settings[]): (settings: Settings) => string {
-  const telling: ((settings: Settings) => string)[] = [];
+export function setUpNamer(all: readonly RunSettings[]): (settings: RunSettings) => string {
+  const telling: ((settings: RunSettings) => string)[] = [];
   const distinct = (chosen: typeof telling): number =>
     groupsOf(all, (settings) => chosen.map((describe) => describe(settings))).length;
   for (const describe of Object.values(facets)) {

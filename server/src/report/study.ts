@@ -1,16 +1,16 @@
 import type { Configuration, Figures, Study, Sweep, TypeTable } from "../protocol/report";
 import { schemeTitles } from "../protocol/report";
-import type { RunSummary } from "../protocol/runs";
+import type { RunSettings, RunSummary } from "../protocol/runs";
 import type { RunAnalysis, RunDetail } from "./analysis";
 import { best, groupsOf } from "./collections";
-import { bySeeds, schemeOf, setUpNamer, setUpOf, type Settings } from "./configurations";
+import { bySeeds, schemeOf, setUpNamer, setUpOf } from "./configurations";
 import { auditedFigures, scoreTable, withinOf, type Answers } from "./scoreTable";
 import { overSeeds, pearson } from "./statistics";
 
 /** The γ that stands for Sampling in the paper's main table. */
 const PAPER_GAMMA = 0.01;
 
-export interface AnalysedRun extends Omit<RunSummary, "events"> {
+export interface AnalysedRun extends RunSummary {
   readonly analysis: RunAnalysis;
 }
 
@@ -18,16 +18,16 @@ export interface AnalysedRun extends Omit<RunSummary, "events"> {
 interface Entry {
   readonly configuration: Configuration;
   readonly runs: readonly [AnalysedRun, ...AnalysedRun[]];
-  readonly settings: Settings;
+  readonly settings: RunSettings;
   readonly setUpName: string;
 }
 
 /** Compares runs that were scored on the same labels. Only the featured one is asked for its detail. */
-export async function buildStudy(
-  runs: readonly AnalysedRun[],
+export async function buildStudy<Run extends AnalysedRun>(
+  runs: readonly Run[],
   answers: Answers,
-  detailOf: (run: AnalysedRun) => Promise<RunDetail>,
-): Promise<Omit<Study, "rules" | "defaultThreshold">> {
+  detailOf: (run: Run) => Promise<RunDetail>,
+): Promise<Omit<Study, "rules">> {
   const entries = entriesOf(runs, answers);
   const flat = entries.filter((entry) => !isGold(entry));
   const featured = best(flat.length > 0 ? flat : entries, meritOf);
@@ -37,7 +37,7 @@ export async function buildStudy(
   );
 
   const [run] = featured.runs;
-  const { thresholds, errors, heldOut } = await detailOf(run);
+  const { thresholds, defaultThreshold, errors, heldOut } = await detailOf(run as Run);
   const { scores } = featured.configuration;
   const split = run.metrics!.split;
   return {
@@ -59,6 +59,7 @@ export async function buildStudy(
       const within = withinOf(scoreTable([outcome], answers));
       return within ? [{ threshold: outcome.threshold, within }] : [];
     }),
+    defaultThreshold,
     types: typeTable(featured, gold, answers),
     errors,
     projected: (gold ? [featured, gold] : [featured]).map(({ configuration }) => ({
@@ -70,7 +71,7 @@ export async function buildStudy(
 
 function entriesOf(allRuns: readonly AnalysedRun[], answers: Answers): Entry[] {
   const nameSetUp = setUpNamer(allRuns.map(({ settings }) => settings));
-  const labelOf = (settings: Settings): string => {
+  const labelOf = (settings: RunSettings): string => {
     const scheme = settings.supervision === "gold" ? schemeTitles.gold : `γ = ${settings.gamma}`;
     return [nameSetUp(settings), scheme].filter((part) => part !== "").join(", ");
   };

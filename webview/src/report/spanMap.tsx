@@ -40,7 +40,7 @@ function SpanMap({ run: { directory, title } }: { run: Study["projected"][number
       </div>
     );
   }
-  if (spans.length === 0) return <p class="muted">This run has too few span vectors to project.</p>;
+  if (spans.length === 0) return <p class="muted">There is no projection of this run.</p>;
   return (
     <div class="charts">
       {[true, false].map((within) => (

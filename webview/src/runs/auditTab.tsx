@@ -89,7 +89,7 @@ function CorpusAudit({ directory, act, showEstimates }: AuditProps): VNode {
   }
 
   const answer = async (inner: AuditQuestion["inner"] & object): Promise<void> => {
-    await host.call("answerAudit", { key: question.key, inner });
+    await host.call("answerAudit", { directory, key: question.key, inner });
     setSheet({ types, items: items.with(position, { ...question, inner }) });
     revisit(items[position + 1]?.inner ? position + 1 : undefined);
   };

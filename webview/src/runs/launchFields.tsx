@@ -72,8 +72,8 @@ export function DataFields({ draft, options: { corpora }, edit, act }: Form): VN
           <Field title={title} hint={paths.length === 0 && whenEmpty}>
             <div class="row">
               {paths.map((path) => (
-                <span class="path">
-                  {path}
+                <span class="path" title={path}>
+                  {path.split(/[\\/]/).slice(-3).join("/")}
                   <Button
                     look="quiet"
                     label={`Remove ${path}`}
@@ -139,7 +139,7 @@ export function TrainingFields(form: Form): VNode {
         </Field>
       )}
       <Typed form={form} name="seeds" title="Seeds" hint="With several, the report gives the mean and deviation." />
-      <Typed form={form} name="epochs" title="Epochs" placeholder={String(presetOf(form).epochs)} />
+      <Typed form={form} name="epochs" title="Epochs" placeholder="As many as suit the corpus" />
       <Field title="Device">
         <Dropdown label="Device" value={draft.device} choices={devices} onChange={(device) => edit({ device })} />
       </Field>

@@ -67,13 +67,15 @@ function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOp
   );
 }
 
-function Cost({ plan: { runs, sentences, seconds, downloadBytes } }: { plan: LaunchPlan }): VNode {
+function Cost({ plan: { runs, sentences, epochs, seconds, downloadBytes } }: { plan: LaunchPlan }): VNode {
   return (
     <>
       <strong>
         {counted(runs, "run")}, about {duration(seconds)}, {downloadSize(downloadBytes)}.
       </strong>{" "}
-      <span class="muted">{counted(sentences, "sentence")}. Training goes on if you close the editor.</span>
+      <span class="muted">
+        {counted(epochs, "epoch")} over {counted(sentences, "sentence")}. Training goes on if you close the editor.
+      </span>
     </>
   );
 }

@@ -1,14 +1,28 @@
+import { readdirSync, rmdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { LSPErrorCodes, ResponseError, type Connection } from "vscode-languageserver";
-import { messageOf } from "../../base/errors";
+import { messageOf, UserError } from "../../base/errors";
 import type { Handlers } from "../../protocol/panel";
+import type { Predictor } from "../../protocol/predictor";
 import { runsRequest, type RunsServerApi } from "../../protocol/runsPanel";
+import { reportHtml } from "../../report/page";
+import { Reporter } from "../../report/reporter";
+import { storedProjection } from "../../report/tasks";
+import { cancelRun, enqueueRuns } from "../../runs/control";
+import { deleteRun, isActive, readRun } from "../../runs/store";
+import { startPredictor } from "../../worker/predictorProcess";
+import type { Services } from "../services";
+import { auditHandlers } from "./audits";
+import { requireTrust } from "./conditions";
+import { evaluateFile } from "./evaluateFile";
+import { inThread } from "./inThread";
+import { launchHandlers } from "./launches";
+import { RunListing } from "./listing";
+import { locate } from "./locate";
 
 /** Answers the runs panel and the training command. */
-export function registerRuns(connection: Connection, services: { activateModel(path: string): Promise<void> }): void {
-  const handlers: Partial<Handlers<RunsServerApi>> = {
-    activate: ({ directory }) => services.activateModel(directory),
-  };
-  for (const [method, handle] of Object.entries(handlers)) {
+export function registerRuns(connection: Connection, services: Services): void {
+  for (const [method, handle] of Object.entries(handlersFor(services))) {
     connection.onRequest(runsRequest(method as keyof RunsServerApi), async (params: unknown) => {
       try {
         return await handle(params as never);
@@ -16,5 +30,54 @@ export function registerRuns(connection: Connection, services: { activateModel(p
         return new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
       }
     });
+  }
+}
+
+function handlersFor(services: Services): Handlers<RunsServerApi> {
+  const tools = {
+    perform: inThread,
+    startPredictor(modelDirectory: string): Promise<Predictor> {
+      requireTrust(services);
+      return startPredictor({ ...services.settings, modelDirectory });
+    },
+  };
+  const reporter = new Reporter(tools);
+  const listing = new RunListing(services);
+  return {
+    ...launchHandlers(services),
+    ...auditHandlers(services),
+    list: () => listing.list(),
+    cancel: ({ directories }) => directories.forEach((directory) => cancelRun(directory)),
+    resume({ directories }) {
+      requireTrust(services);
+      enqueueRuns(directories, services.settings);
+    },
+    remove: ({ directories }) => remove(directories, services),
+    activate: ({ directory }) => services.activateModel(directory),
+    report: ({ directories, decoding }) => reporter.report(directories.map(readRun), decoding),
+    reportPage: async ({ directories }) =>
+      reportHtml(await reporter.page(directories.map(readRun)), join(__dirname, "webview")),
+    projection: ({ directory, compute }) =>
+      compute ? reporter.projection(readRun(directory)) : (storedProjection(directory) ?? null),
+    locate: (span) => locate(span, services.files),
+    evaluateFile: (question) => evaluateFile(question, services, tools),
+  };
+}
+
+/** All of them or none. A sweep's folder goes with its last run. */
+function remove(directories: readonly string[], { activeModel }: Services): void {
+  for (const { name, directory, state } of directories.map(readRun)) {
+    if (isActive(state)) throw new UserError(`The run ${name} is in progress.`, "Cancel it before you delete it.");
+    if (directory === activeModel) {
+      throw new UserError(
+        `The run ${name} is the active model.`,
+        "Choose another model, or none, in the status bar first.",
+      );
+    }
+  }
+  for (const directory of directories) {
+    deleteRun(directory);
+    const parent = dirname(directory);
+    if (parent.includes(join(".nestling", "runs", "sweep-")) && readdirSync(parent).length === 0) rmdirSync(parent);
   }
 }

@@ -1,0 +1,79 @@
+import { basename } from "node:path";
+import { UserError } from "../../base/errors";
+import { readConfiguredCorpus } from "../../config/config";
+import type { Entity } from "../../corpus/span";
+import type { AnnotatedFile } from "../../formats/annotatedFile";
+import type { FileEvaluation } from "../../protocol/report";
+import type { FileQuestion } from "../../protocol/runsPanel";
+import { evaluate } from "../../report/evaluation";
+import { predictOnce, type ReporterTools } from "../../report/reporter";
+import { isAtOrUnder } from "../../report/runAudit";
+import type { Lexicon } from "../../review/lexicon";
+import { defaultDecoder } from "../../runs/decoder";
+import { readRunLexicon } from "../../runs/results";
+import { readStoredRun } from "../../runs/store";
+import { placesOf } from "../places";
+import type { Services } from "../services";
+
+/** What is scored against a file's labels. */
+interface Rival {
+  readonly name: string;
+  /** For each sentence of the file. */
+  readonly predicted: readonly (readonly Entity[])[];
+  readonly warnings: readonly string[];
+  readonly lexicon?: Lexicon;
+}
+
+/** Takes the file as the editor has it, saved or not. */
+export async function evaluateFile(
+  { path, against }: FileQuestion,
+  services: Services,
+  tools: ReporterTools,
+): Promise<FileEvaluation> {
+  const file = readConfiguredCorpus([path], { files: services.files }).files[0]!;
+  const places = placesOf(file);
+  if (places.every(({ sentence }) => sentence.entities.length === 0)) {
+    throw new UserError(`${basename(path)} has no labels to score against.`, "Open a labelled file.");
+  }
+  const rival = against === undefined ? await activeModel(file, services, tools) : annotation(file, against, services);
+  const comparisons = places.map(({ document, at: { sentenceIndex }, sentence: { tokens, entities } }, index) => ({
+    path: file.textPath,
+    documentId: document.id,
+    sentenceIndex,
+    tokens,
+    gold: entities,
+    predicted: rival.predicted[index]!,
+  }));
+  const { scores, types, errors } = evaluate(comparisons, rival.lexicon);
+  const flat = "This file has no inner labels, so its within and overall scores cannot be computed.";
+  const warnings = [...rival.warnings, ...(scores.within ? [] : [flat])];
+  return { file: basename(path), against: rival.name, sentences: places.length, scores, types, errors, warnings };
+}
+
+async function activeModel(
+  file: AnnotatedFile,
+  { activeModel: directory }: Services,
+  tools: ReporterTools,
+): Promise<Rival> {
+  if (directory === undefined) throw new UserError("No model is active.", "Train one, or make a run active.");
+  const sentences = placesOf(file).map(({ sentence }) => sentence.tokens);
+  const candidates = await predictOnce(tools, directory, sentences);
+  const decode = defaultDecoder(directory);
+  const { train } = readStoredRun(directory).settings;
+  const wasSeen = train.some((source) => isAtOrUnder(file.textPath, source) || source === file.annotationPath);
+  return {
+    name: basename(directory),
+    predicted: sentences.map((tokens, index) => decode(tokens, candidates[index]!)),
+    warnings: wasSeen ? ["The model was trained on this file, so these scores flatter it."] : [],
+    lexicon: readRunLexicon(directory),
+  };
+}
+
+function annotation(file: AnnotatedFile, path: string, { files }: Services): Rival {
+  const other = readConfiguredCorpus([path], { files }).files.flatMap(placesOf);
+  const predicted = placesOf(file).map(({ sentence }, index) => {
+    if (other[index]?.sentence.tokens.join(" ") === sentence.tokens.join(" ")) return other[index].sentence.entities;
+    throw new UserError(`Sentence ${index + 1} of ${path} has other words.`, "Choose an annotation of the same text.");
+  });
+  return { name: basename(path), predicted, warnings: [] };
+}

@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { shareOf } from "../../base/collections";
+import type { RunRequest } from "../../protocol/runs";
+import { sum } from "../../report/statistics";
+import { prepareProjectFolder } from "../../review/decisions";
+import { readDataset } from "../../runs/dataset";
+import { planRun } from "../../runs/store";
+import { ensureRun, planSweep, type Grid } from "../../runs/sweep";
+
+/** These make up about a sixth of English prose, and next to none of any other language's. */
+const ENGLISH_WORDS = new Set(["the", "of", "and", "that", "with", "for", "from", "by", "was", "is"]);
+const ENGLISH_SHARE = 0.05;
+
+/** What a plan needs to know of the files. */
+export interface Survey {
+  readonly sentences: number;
+  readonly tokens: number;
+  readonly isEnglish: boolean;
+  readonly notices: readonly string[];
+}
+
+export function survey(files: RunRequest): Survey {
+  const { train, notices } = readDataset(files);
+  const sample = train.slice(0, 2000).flatMap(({ tokens }) => tokens);
+  return {
+    sentences: train.length,
+    tokens: sum(train.map(({ tokens }) => tokens.length)),
+    isEnglish: shareOf(sample, (token) => ENGLISH_WORDS.has(token.toLowerCase())) > ENGLISH_SHARE,
+    notices,
+  };
+}
+
+/** Makes the folders of a run or a sweep under .nestling/runs, and writes nothing unless all of them are valid. */
+export function createRuns({ root, request, grid }: { root: string; request: RunRequest; grid: Grid }): string[] {
+  const isSweep = grid.gammas.length * grid.seeds > 1;
+  const folder = vacantFolder(join(root, ".nestling", "runs"), isSweep ? "sweep" : (request.preset ?? "builtin"));
+  const runs = isSweep
+    ? planSweep(folder, request, grid)
+    : [{ directory: folder, ...planRun({ ...request, gamma: grid.gammas[0] }) }];
+  prepareProjectFolder(root);
+  return runs.map((run) => ensureRun(run).directory);
+}
+
+function vacantFolder(parent: string, stem: string): string {
+  for (let number = 1; ; number++) {
+    const folder = join(parent, `${stem}-${number}`);
+    if (!existsSync(folder)) return folder;
+  }
+}

@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { getHFHubCachePath, getRepoFolderName } from "@huggingface/hub";
+import { getOrCreate } from "../../base/collections";
+import { loadConfig } from "../../config/config";
+import type { Handlers } from "../../protocol/panel";
+import { presetNames, type RunRequest, type RunSettings } from "../../protocol/runs";
+import type { Launch, RunsServerApi } from "../../protocol/runsPanel";
+import { DecisionLog } from "../../review/decisions";
+import { enqueueRuns } from "../../runs/control";
+import { BUILTIN, estimateSeconds, presets } from "../../runs/presets";
+import { resolveSettings } from "../../runs/settings";
+import type { Grid } from "../../runs/sweep";
+import type { Services } from "../services";
+import { requireRoot, requireTrust } from "./conditions";
+import { inThread } from "./inThread";
+import type { Survey } from "./launchTasks";
+
+export function launchHandlers(services: Services): Handlers<Pick<RunsServerApi, "launchOptions" | "plan" | "launch">> {
+  // A form asks for a plan at every key, so the files are read once for each time that it opens.
+  const surveys = new Map<string, Promise<Survey>>();
+  return {
+    launchOptions() {
+      requireTrust(services);
+      const root = requireRoot(services);
+      surveys.clear();
+      const corpora = Object.entries(loadConfig(root, services.files).corpora).map(([name, splits]) => ({
+        name,
+        ...splits,
+      }));
+      return {
+        corpora: corpora.filter(({ train }) => train.length > 0),
+        presets: presetNames.map((name) => {
+          const { description, encoder, head, gamma } = presets[name];
+          return { name, description, encoder, head, gamma };
+        }),
+        supervision: new DecisionLog(root).standing().length > 0 ? "keep-inner" : "flat",
+        device: services.settings.device,
+      };
+    },
+
+    async plan(launch) {
+      const { request, grid } = interpret(launch, services);
+      const files = { train: request.train, dev: request.dev, test: request.test, format: request.format };
+      const corpus = await getOrCreate(surveys, JSON.stringify(files), () => inThread("survey", files));
+      const settings = resolveSettings(request, corpus.sentences);
+      const runs = grid.gammas.length * grid.seeds;
+      const readsOnlyEnglish = [presets.quick.encoder, presets.paper.encoder].includes(settings.encoder);
+      const misfit =
+        "This encoder knows only English, which the corpus does not seem to be. Try the preset multilingual.";
+      return {
+        runs,
+        sentences: corpus.sentences,
+        epochs: settings.epochs,
+        seconds: runs * estimateSeconds(settings, corpus),
+        downloadBytes: downloadBytes(settings),
+        suitedPreset: corpus.isEnglish ? "quick" : "multilingual",
+        notes: [...(readsOnlyEnglish && !corpus.isEnglish ? [misfit] : []), ...corpus.notices],
+      };
+    },
+
+    async launch(launch) {
+      requireTrust(services);
+      const directories = await inThread("createRuns", { root: requireRoot(services), ...interpret(launch, services) });
+      enqueueRuns(directories, services.settings);
+      return { directories };
+    },
+  };
+}
+
+/** Makes the paths absolute, since the server's working folder is not the project's. */
+function interpret({ gammas, seeds = 1, ...launch }: Launch, services: Services): { request: RunRequest; grid: Grid } {
+  const root = requireRoot(services);
+  const { device, threads } = services.settings;
+  const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(root, path));
+  const { encoder, preset = "builtin", supervision } = launch;
+  const request = {
+    device,
+    threads,
+    ...launch,
+    train: absolute(launch.train),
+    dev: absolute(launch.dev),
+    test: absolute(launch.test),
+    encoder: encoder && encoder !== BUILTIN && existsSync(join(root, encoder)) ? join(root, encoder) : encoder,
+  };
+  return { request, grid: { gammas: gammas ?? [supervision === "gold" ? 1 : presets[preset].gamma], seeds } };
+}
+
+function downloadBytes({ encoder }: RunSettings): number | undefined {
+  const cached = join(getHFHubCachePath(), getRepoFolderName({ name: encoder, type: "model" }), "refs", "main");
+  if (existsSync(encoder) || existsSync(cached)) return 0;
+  return Object.values(presets).find((preset) => preset.encoder === encoder)?.downloadBytes;
+}

@@ -1,0 +1,115 @@
+import { basename, dirname, join } from "node:path";
+import { messageOf } from "../../base/errors";
+import { diskFiles } from "../../formats/files";
+import type { RunEvent, RunSummary } from "../../protocol/runs";
+import type { RunList, RunRow } from "../../protocol/runsPanel";
+import { isRun, listRuns, readRun } from "../../runs/store";
+import type { Services } from "../services";
+import { requireRoot, requireTrust } from "./conditions";
+
+/** How far below the root, how widely and how often to look for runs that the command line made. */
+const SEARCH = { depth: 3, folders: 2000, everyMilliseconds: 10_000 };
+const LOSS_POINTS = 120;
+
+/** The runs of the project: those under .nestling/runs, any that `--out` put near the root, and the active one. */
+export class RunListing {
+  private search?: { root: string; time: number; found: string[] };
+
+  constructor(private readonly services: Services) {}
+
+  list(): RunList {
+    const { root, activeModel } = this.services;
+    const unreadable: string[] = [];
+    const onUnreadable = (error: unknown): void => void unreadable.push(messageOf(error));
+    const own = root === undefined ? [] : listRuns(join(root, ".nestling", "runs"), onUnreadable);
+    const runs = new Map(own.map((run) => [run.directory, run]));
+    for (const directory of [...this.elsewhere(), ...(activeModel ? [activeModel] : [])]) {
+      try {
+        if (!runs.has(directory) && isRun(directory)) runs.set(directory, readRun(directory));
+      } catch (error) {
+        onUnreadable(error);
+      }
+    }
+    const newestFirst = [...runs.values()].sort((a, b) => b.created.localeCompare(a.created));
+    return { runs: newestFirst.map(rowOf), activeModel, unreadable, obstacle: this.obstacle() };
+  }
+
+  private elsewhere(): string[] {
+    const { root } = this.services;
+    if (root === undefined) return [];
+    if (this.search?.root !== root || Date.now() - this.search.time > SEARCH.everyMilliseconds) {
+      this.search = { root, time: Date.now(), found: findRuns(root) };
+    }
+    return this.search.found;
+  }
+
+  private obstacle(): string | undefined {
+    try {
+      requireRoot(this.services);
+      requireTrust(this.services);
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+}
+
+/** Other tools write a run.json too, so here a run is known by its log as well. */
+function findRuns(root: string): string[] {
+  const found: string[] = [];
+  const pending = [{ folder: root, depth: 0 }];
+  for (const { folder, depth } of pending) {
+    const entries = entriesOf(folder);
+    if (entries.some(({ name }) => name === "events.jsonl") && isRun(folder)) found.push(folder);
+    else if (depth < SEARCH.depth && pending.length < SEARCH.folders) {
+      const below = entries.filter(
+        ({ name, isFolder }) => isFolder && !name.startsWith(".") && name !== "node_modules",
+      );
+      for (const { name } of below.slice(0, SEARCH.folders))
+        pending.push({ folder: join(folder, name), depth: depth + 1 });
+    }
+  }
+  return found;
+}
+
+function entriesOf(folder: string): NonNullable<ReturnType<typeof diskFiles.list>> {
+  try {
+    return diskFiles.list(folder) ?? [];
+  } catch {
+    return []; // A folder that we may not read holds no run of ours.
+  }
+}
+
+function rowOf({ name, directory, created, settings, state, metrics, events }: RunSummary): RunRow {
+  const parent = dirname(directory);
+  const sweep = /^gamma-.+-seed-/.test(name) ? { name: basename(parent), directory: parent } : undefined;
+  const row = { name, directory, created, settings, state, metrics, sweep, losses: [], devF1s: [] };
+  if (state === "failed") return { ...row, message: events.findLast((event) => event.kind === "failed")?.message };
+  if (state !== "running") return row;
+
+  // A resumed run goes back to its checkpoint, so a later event overrides an earlier one of the same step.
+  const steps = new Map(events.flatMap((event) => (event.kind === "progress" ? [[event.step, event] as const] : [])));
+  const epochs = new Map(
+    events.flatMap((event) => (event.kind === "epoch" ? [[event.epoch, event.devF1] as const] : [])),
+  );
+  const progress = events.findLast((event) => event.kind === "progress");
+  const past = [...steps.values()].filter(({ step }) => step <= progress!.step).sort((a, b) => a.step - b.step);
+  const stride = Math.ceil(past.length / LOSS_POINTS);
+  return {
+    ...row,
+    progress,
+    device: events.findLast((event) => event.kind === "started")?.device,
+    message: preparation(events.findLast(({ kind }) => kind !== "notice")),
+    losses: past
+      .filter((each, index) => index % stride === 0 || each === progress)
+      .map(({ step, totalSteps, epochs, loss }) => ({ at: (epochs * step) / totalSteps, value: loss })),
+    devF1s: [...epochs].map(([at, value]) => ({ at, value })),
+  };
+}
+
+function preparation(event: RunEvent | undefined): string | undefined {
+  const share = (done: number, total: number): string => `${Math.floor((100 * done) / Math.max(1, total))}%`;
+  if (event?.kind === "download") return `Downloading ${event.file}, ${share(event.bytes, event.totalBytes)}`;
+  if (event?.kind === "features") return `Encoding the corpus once, ${share(event.sentences, event.totalSentences)}`;
+  return event?.kind === "preparing" ? "Preparing" : undefined;
+}

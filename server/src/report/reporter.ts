@@ -1,0 +1,154 @@
+import { createHash } from "node:crypto";
+import { messageOf, UserError } from "../base/errors";
+import { loadConfig } from "../config/config";
+import type { Caller } from "../protocol/panel";
+import type { Predictor } from "../protocol/predictor";
+import {
+  decodingNames,
+  FEWEST_AUDITED,
+  type DecodingName,
+  type ProjectedSpan,
+  type Report,
+  type ReportPage,
+  type Study,
+} from "../protocol/report";
+import type { RunSummary } from "../protocol/runs";
+import { Audit, auditKey, type AuditItem } from "../review/audit";
+import { describeRule, paperRules, type Rule } from "../review/rules";
+import type { AuditedOutput } from "./analysis";
+import { groupsOf } from "./collections";
+import { itemsOf, projectOf } from "./runAudit";
+import { buildStudy, type AnalysedRun } from "./study";
+import type { OutputRequest, reportTasks } from "./tasks";
+
+/** How many results are kept: enough for several sweeps under both decodings. */
+const MOST_REMEMBERED = 300;
+
+export interface ReporterTools {
+  readonly perform: Caller<typeof reportTasks>;
+  /** Needed only for an audit, whose sentences the run may never have scored. */
+  readonly startPredictor: (directory: string) => Promise<Predictor>;
+}
+
+interface PreparedRun extends AnalysedRun {
+  readonly request: OutputRequest;
+  readonly items: readonly AuditItem[];
+  readonly rules: readonly Rule[];
+}
+
+/** Makes reports from runs' folders. It remembers the work on each run, so a growing sweep costs one run at a time. */
+export class Reporter {
+  private readonly results = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly tools: ReporterTools) {}
+
+  async report(runs: readonly RunSummary[], decoding: DecodingName): Promise<Report> {
+    const warnings = new Set<string>();
+    const prepared: PreparedRun[] = [];
+    for (const run of runs) {
+      try {
+        prepared.push(await this.prepare(run, decoding, warnings));
+      } catch (error) {
+        warnings.add(`${run.name} is left out. ${messageOf(error)}`);
+      }
+    }
+    if (prepared.length === 0) throw new UserError("There is no finished run to report on.", [...warnings].join(" "));
+
+    const studies: Study[] = [];
+    const evidence = ({ analysis, items, rules }: PreparedRun): unknown => [
+      analysis.labelsFingerprint,
+      items.map(auditKey),
+      rules,
+    ];
+    for (const group of groupsOf(prepared, evidence)) {
+      const [{ items, rules }] = group;
+      const answers = items.map(({ inner }) => inner);
+      const study = await buildStudy(group, answers, (run) =>
+        this.remember(run, ["detail", run.request], () => this.tools.perform("detail", run.request)),
+      );
+      studies.push({ ...study, rules: rules.map(describeRule) });
+    }
+    return { decoding, studies, warnings: [...warnings] };
+  }
+
+  /** Both decodings, and the projections that their views name. */
+  async page(runs: readonly RunSummary[], { projecting = true } = {}): Promise<ReportPage> {
+    const reports: Report[] = [];
+    for (const decoding of decodingNames) reports.push(await this.report(runs, decoding));
+    const named = reports.flatMap(({ studies }) => studies.flatMap(({ projected }) => projected));
+    const projections: Record<string, ProjectedSpan[]> = {};
+    for (const run of projecting ? runs : []) {
+      if (named.some(({ directory }) => directory === run.directory))
+        projections[run.directory] = await this.projection(run);
+    }
+    return { reports, projections };
+  }
+
+  projection(run: RunSummary): Promise<ProjectedSpan[]> {
+    return this.remember(run, "project", () => this.tools.perform("project", { directory: run.directory }));
+  }
+
+  private async prepare(run: RunSummary, asked: DecodingName, warnings: Set<string>): Promise<PreparedRun> {
+    if (!run.metrics) throw new UserError("It has no scores yet.", "Let it finish, or resume it.");
+    const root = projectOf(run);
+    const ownRules = root === undefined ? [] : loadConfig(root).rules;
+    const rules = ownRules.length > 0 ? ownRules : paperRules;
+    const { items, audited } = await this.auditOf(run, root, warnings).catch((error: unknown) => {
+      warnings.add(`The audit is not used. ${messageOf(error)}`);
+      return { items: [], audited: [] };
+    });
+    // As in `predict`: a model that has seen every inner entity needs no ranking.
+    const decoding = run.settings.supervision === "gold" ? "paper" : asked;
+    const request = { directory: run.directory, decoding, audited };
+    const analysis = await this.remember(run, ["analyse", request, rules], () =>
+      this.tools.perform("analyse", { ...request, rules }),
+    );
+    return { ...run, analysis, request, items, rules };
+  }
+
+  private async auditOf(
+    run: RunSummary,
+    root: string | undefined,
+    warnings: Set<string>,
+  ): Promise<{ items: AuditItem[]; audited: AuditedOutput[] }> {
+    const audit = root === undefined ? undefined : new Audit(root);
+    if (audit?.damagedLines.length)
+      warnings.add(`Skipped lines of ${audit.path} that cannot be read: ${audit.damagedLines.join(", ")}.`);
+    const items = audit ? itemsOf(audit, run) : [];
+    const sentences = items.map(({ tokens }) => tokens);
+    const isUsable = items.filter(({ inner }) => inner).length >= FEWEST_AUDITED;
+    const candidates = isUsable
+      ? await this.remember(run, sentences, () => predictOnce(this.tools, run.directory, sentences))
+      : [];
+    return {
+      items,
+      audited: items.map(({ tokens, outer }, index) => ({ tokens, outer, candidates: candidates[index] ?? [] })),
+    };
+  }
+
+  /** A finished run never changes, but its folder can be deleted and filled again. */
+  private remember<Result>(
+    { directory, created }: RunSummary,
+    question: unknown,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const key = createHash("sha256")
+      .update(JSON.stringify([directory, created, question]))
+      .digest("hex");
+    const result = (this.results.get(key) as Promise<Result> | undefined) ?? work();
+    this.results.delete(key);
+    this.results.set(key, result);
+    result.catch(() => this.results.delete(key));
+    if (this.results.size > MOST_REMEMBERED) this.results.delete(this.results.keys().next().value!);
+    return result;
+  }
+}
+
+export async function predictOnce(
+  { startPredictor }: Pick<ReporterTools, "startPredictor">,
+  directory: string,
+  sentences: readonly (readonly string[])[],
+): ReturnType<Predictor["predict"]> {
+  const predictor = await startPredictor(directory);
+  return predictor.predict(sentences).finally(() => predictor.dispose());
+}
