@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { applyEdits, modify, parse, printParseErrorCode, type JSONPath, type ParseError } from "jsonc-parser";
+import { applyEdits, modify, parse, printParseErrorCode, visit, type JSONPath, type ParseError } from "jsonc-parser";
 import picomatch from "picomatch";
 import writeFileAtomic from "write-file-atomic";
 import { UserError } from "../base/errors";
-import type { ColumnOverrides, ReadOptions } from "../formats/annotatedFile";
+import type { ColumnOverrides, ReadOptions, TextEdit } from "../formats/annotatedFile";
 import { diskFiles, type FileSource } from "../formats/files";
 import { readCorpus, type Corpus, type CorpusOptions } from "../formats/readCorpus";
 import { LineIndex, lineEndOf } from "../formats/text";
@@ -64,6 +64,19 @@ export function updateConfig(root: string, jsonPath: JSONPath, value: unknown): 
   parseConfig(path, after);
   if (before === undefined) writeFileAtomic.sync(path, after);
   else writeEdits(path, [{ range: { from: 0, to: before.length }, newText: after }], before);
+}
+
+/** The edits to the text of nestling.json that go with renaming a type: its `types` and its `rules`. */
+export function renameTypeInConfig(text: string, from: string, to: string): TextEdit[] {
+  const edits: TextEdit[] = [];
+  visit(text, {
+    onLiteralValue(value, offset, length, _line, _column, pathOf) {
+      const [key, , field] = pathOf();
+      if (value !== from || (key !== "types" && (key !== "rules" || field === "action"))) return;
+      edits.push({ range: { from: offset, to: offset + length }, newText: JSON.stringify(to) });
+    },
+  });
+  return edits;
 }
 
 export function readOptionsOf(root: string, config: Config): ReadOptions {

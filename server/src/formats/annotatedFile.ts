@@ -49,6 +49,10 @@ export interface AnnotatedFile {
   plan(changes: readonly Change[]): EditPlan;
   /** Labels exactly these characters of the text, even part of a word. Only formats with offsets can. */
   planRange?(range: TextRange, type: string): EditPlan;
+  /** Where a standoff file spells this type, also on lines that gave no entity. */
+  typeRanges?(type: string): TextRange[];
+  /** What the file holds beyond `documents`, and so a conversion leaves behind: counts by a name in the plural. */
+  extras?(): Record<string, number>;
 }
 
 /** Indexes into `documents` and then `sentences`. */

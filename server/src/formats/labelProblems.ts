@@ -6,6 +6,7 @@ import { allowOverlap, allows, declareType, type Overlap } from "./brat/configur
 import { isBratFile } from "./brat/read";
 import { sentenceAt } from "./changes";
 import { rangeOf } from "./prose";
+import { isSlipFor, likeness, typesWithoutSlips } from "./typeNames";
 import { quote } from "./wording";
 
 const MOST_TYPES_OFFERED = 6;
@@ -13,11 +14,12 @@ const MOST_TYPES_OFFERED = 6;
 /** What is wrong with labels that were read well, in any format: their types, and how they overlap. */
 export function labelProblems(file: AnnotatedFile): Problem[] {
   const problems: Problem[] = [];
-  const { declaredTypes } = file;
+  const knownTypes = file.declaredTypes.size > 0 ? new Set(file.declaredTypes.keys()) : typesWithoutSlips(file);
   file.documents.forEach(({ sentences }, documentIndex) =>
     sentences.forEach(({ entities }, sentenceIndex) => {
-      for (const entity of declaredTypes.size > 0 ? entities : []) {
-        if (!declaredTypes.has(entity.type)) problems.push(unknownType(file, { documentIndex, sentenceIndex }, entity));
+      for (const entity of entities) {
+        if (!knownTypes.has(entity.type))
+          problems.push(unknownType(file, { documentIndex, sentenceIndex }, entity, knownTypes));
       }
       forEachOverlap(entities, (first, second) => {
         const problem = overlapProblem(file, { documentIndex, sentenceIndex }, first, second);
@@ -58,12 +60,15 @@ export function retyping(file: AnnotatedFile, at: SentenceAddress, entity: Entit
   return fixMaking(file, `Change the type to ${type}`, { kind: "replace", at, entity, by: { ...entity, type } });
 }
 
-function unknownType(file: AnnotatedFile, at: SentenceAddress, entity: Entity): Problem {
+function unknownType(file: AnnotatedFile, at: SentenceAddress, entity: Entity, known: Set<string>): Problem {
   const conf =
     isBratFile(file) && file.configuration.entityTypes.size > 0 ? file.configuration.annotationConf : undefined;
-  const message = `${conf ? "annotation.conf" : "nestling.json"} does not declare the type ${quote(entity.type)}.`;
+  const message =
+    file.declaredTypes.size > 0
+      ? `${conf ? "annotation.conf" : "nestling.json"} does not declare the type ${quote(entity.type)}.`
+      : `The type ${quote(entity.type)} is rare in this file and looks like a slip for ${[...known].find((type) => isSlipFor(entity.type, type))}.`;
   return entityProblem(file, at, entity, { severity: "warning", code: "unknown-type", message }, () => {
-    const likeliest = [...file.declaredTypes.keys()]
+    const likeliest = [...known]
       .sort((a, b) => likeness(b, entity.type) - likeness(a, entity.type))
       .slice(0, MOST_TYPES_OFFERED);
     return [
@@ -71,13 +76,6 @@ function unknownType(file: AnnotatedFile, at: SentenceAddress, entity: Entity): 
       ...(conf ? [declareType(conf, entity.type)] : []),
     ];
   });
-}
-
-/** From 0 to 1: the share of letters that two names have in common, with a bonus for the same first one. */
-function likeness(a: string, b: string): number {
-  const [x, y] = [a.toUpperCase(), b.toUpperCase()];
-  const shared = [...x].filter((letter) => y.includes(letter)).length + Number(x[0] === y[0]);
-  return shared / (Math.max(x.length, y.length) + 1);
 }
 
 function overlapProblem(file: AnnotatedFile, at: SentenceAddress, first: Entity, second: Entity): Problem | undefined {

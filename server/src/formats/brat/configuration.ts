@@ -79,7 +79,7 @@ function entriesIn(file: ConfigurationFile | undefined, section: string): string
   });
 }
 
-function firstWord(entry: string): string {
+export function firstWord(entry: string): string {
   return entry.split(/\s/, 1)[0]!;
 }
 

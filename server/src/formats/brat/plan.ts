@@ -1,7 +1,8 @@
+import { UserError } from "../../base/errors";
 import type { Document, TextRange } from "../../corpus/document";
 import { sameSpan, type Entity } from "../../corpus/span";
 import type { Change, EditPlan, TextEdit } from "../annotatedFile";
-import { netChanges, sentenceAt } from "../changes";
+import { flawInType, netChanges, sentenceAt } from "../changes";
 import { rangeOf, type MarkedProse } from "../prose";
 import { editLines, sortEdits } from "../text";
 import { counted } from "../wording";
@@ -43,6 +44,9 @@ export function planStandoff(changes: readonly Change[], file: EditableStandoff)
 }
 
 export function planStandoffRange(range: TextRange, type: string, file: Standoff): EditPlan {
+  const flaw =
+    flawInType(type) ?? (/[^\s\p{C}]/u.test(file.offsets.textOf([range])) ? undefined : "The selection is blank.");
+  if (flaw) throw new UserError(flaw, "Select some text and choose a type.");
   const line = `${idsAfter(file.text, "T")()}\t${type} ${statement([range], file.offsets)}`;
   return { edits: editLines(file.text, [], [line]), unheld: [], warnings: [] };
 }

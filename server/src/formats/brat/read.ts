@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { countEach } from "../../base/collections";
 import type { AnnotatedFile } from "../annotatedFile";
 import type { FileSource, Pair } from "../files";
 import { refuseDeepNesting } from "../limits";
@@ -11,6 +12,16 @@ import { planStandoff, planStandoffRange } from "./plan";
 import { lineProblems, repeatedEntities } from "./problems";
 import { References } from "./references";
 import { countingProblem, locate, type LocatedSpan } from "./spans";
+
+const OTHER_KINDS: Record<string, string> = {
+  R: "relations",
+  "*": "equivalences",
+  E: "events",
+  A: "attributes",
+  M: "attributes",
+  N: "normalisations",
+  "#": "notes",
+};
 
 export interface BratFile extends AnnotatedFile {
   readonly configuration: BratConfiguration;
@@ -62,6 +73,11 @@ export function readBrat(pair: Pair, files: FileSource): BratFile {
       prose.marksOf(at.sentenceIndex, entity).map(({ annotation }) => rangeOfLine(annotation.line)),
     plan: (changes) => planStandoff(changes, editable),
     planRange: (range, type) => planStandoffRange(range, type, standoff),
+    typeRanges: (type) => spanLines.filter((line) => line.type.text === type).map((line) => line.type),
+    extras: () => ({
+      "event triggers": spans.length - entities.length,
+      ...Object.fromEntries(countEach(parsed.annotations.flatMap(({ id }) => OTHER_KINDS[id.text[0]!] ?? []))),
+    }),
     configuration,
     annotations: parsed.annotations,
     spans,

@@ -10,7 +10,7 @@ import { editLines, isBlank, linesOf, rangeOfLine, sortEdits, type Line } from "
 import { quote } from "../wording";
 import { originOf, stemOf } from "./folders";
 import { objectionToType, type RowMark } from "./plan";
-import { bsnlpDeclaredTypes } from "./read";
+import { rowAccess } from "./read";
 import { formatRow, newMention, parseRow, type Row } from "./rows";
 
 /** SlavicNER, the 2024 edition of BSNLP: a row is `start end form lemma type id`, and the raw text has no header. */
@@ -80,8 +80,7 @@ export function readOffsetRows({ textPath, annotationPath: path, prose: raw, ann
     documents,
     problems,
     assumed: "BSNLP with offsets (SlavicNER)",
-    declaredTypes: bsnlpDeclaredTypes,
-    annotationRanges: (at, entity) => prose.marksOf(at.sentenceIndex, entity).map(({ row }) => rangeOfLine(row.line)),
+    ...rowAccess(rows, prose),
     plan,
   };
 }

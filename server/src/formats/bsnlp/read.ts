@@ -2,7 +2,7 @@ import { tokenise } from "../../corpus/tokenise";
 import type { AnnotatedFile, Problem } from "../annotatedFile";
 import { holdingNone } from "../changes";
 import type { Pair } from "../files";
-import { markProse } from "../prose";
+import { markProse, type MarkedProse } from "../prose";
 import { editLines, lineEndOf, linesOf, rangeOfLine, type Line } from "../text";
 import { quote } from "../wording";
 import { originOf } from "./folders";
@@ -10,7 +10,7 @@ import { isLowerCaseList, matchForms, type Matching } from "./matching";
 import { planList, type RowMark } from "./plan";
 import { BSNLP_TYPES, firstLineOf, idOf, parseList, type Row } from "./rows";
 
-export const bsnlpDeclaredTypes = new Map(BSNLP_TYPES.map((type) => [type, {}]));
+const declaredTypes = new Map(BSNLP_TYPES.map((type) => [type, {}]));
 
 /** Each search for an absent form reads the whole text. */
 const MOST_SEARCHED = 100;
@@ -53,12 +53,24 @@ export function readBsnlp(pair: Pair): AnnotatedFile {
     assumed: hasList
       ? `BSNLP, forms matched as whole words${isLowerCaseList(rows) ? " in any case" : ""}`
       : "BSNLP raw text, no annotation file",
-    declaredTypes: bsnlpDeclaredTypes,
-    annotationRanges: (at, entity) => prose.marksOf(at.sentenceIndex, entity).map(({ row }) => rangeOfLine(row.line)),
+    ...rowAccess(rows, prose),
     plan: (changes) =>
       hasList && idLine
         ? planList(changes, { text, rows, raw, tokens, marks, documents, prose })
         : holdingNone(changes, `No annotation file starts with this text's id, ${quote(id)}.`),
+  };
+}
+
+/** What the layouts with and without offsets have in common. */
+export function rowAccess(
+  rows: readonly Row[],
+  prose: MarkedProse<RowMark>,
+): Pick<AnnotatedFile, "declaredTypes" | "annotationRanges" | "typeRanges" | "extras"> {
+  return {
+    declaredTypes,
+    annotationRanges: (at, entity) => prose.marksOf(at.sentenceIndex, entity).map(({ row }) => rangeOfLine(row.line)),
+    typeRanges: (type) => rows.filter((row) => row.type === type).map((row) => row.typeRange),
+    extras: () => ({ "lemmas with their entity ids": rows.length }),
   };
 }
 

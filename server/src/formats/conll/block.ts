@@ -15,6 +15,7 @@ export interface Block {
   readonly items: readonly (SentenceRows | DocumentStart)[];
   readonly problems: readonly BlockProblem[];
   readonly evidence: SchemeEvidence;
+  readonly comments: number;
 }
 
 export interface DocumentStart {
@@ -46,16 +47,18 @@ export function parseBlock(text: string, layout: Layout): Block {
   const isPlain = !/[\u00AD\u0300-\uFFFF]/.test(text);
   let rows: SentenceRows | undefined;
   let mayEnd = false;
+  let comments = 0;
 
   for (const line of linesOf(text)) {
     if (isBlank(line.text)) continue;
     const cells = cellsOf(line.text, layout);
-    const start = documentStartOn(line.text);
-    if (start) {
-      items.push(start);
-      rows = undefined;
+    if (isDocumentStart(line.text) || holdsNoToken(line.text, cells, layout)) {
+      const start = documentStartOn(line.text);
+      if (start) items.push(start);
+      if (start) rows = undefined;
+      else if (line.text.startsWith("#")) comments++;
+      continue;
     }
-    if (start || holdsNoToken(line.text, cells, layout)) continue;
 
     const token = tokenCell(cells, layout);
     const isSound = isLabelled(cells, layout);
@@ -84,12 +87,12 @@ export function parseBlock(text: string, layout: Layout): Block {
   }
   const isSentence = (item: SentenceRows): boolean => item.damaged.length < item.tokens.length;
   const kept = items.filter((item) => "documentId" in item || isSentence(item));
-  return { items: kept, problems, evidence: evidenceIn(kept, layout) };
+  return { items: kept, problems, comments, evidence: evidenceIn(kept, layout) };
 }
 
 function documentStartOn(line: string): DocumentStart | undefined {
   if (isDocumentStart(line)) return { documentId: undefined };
-  const match = line.startsWith("#") ? DOCUMENT_COMMENT.exec(line) : null;
+  const match = DOCUMENT_COMMENT.exec(line);
   return match ? { documentId: (match[1] ?? match[2] ?? match[3])?.trim() || undefined } : undefined;
 }
 

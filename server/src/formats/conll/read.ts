@@ -46,6 +46,7 @@ export function readColumns(path: string, text: string, options: ReadOptions, pr
   const scheme = overrides?.scheme ?? (layout.style === "type-only" ? "IO" : evidence.scheme);
   const spelling = { scheme, style: layout.style, blanks: layout.blanks };
   const { documents, problems, votes } = assemble(path, placed, layout, spelling);
+  if (layout.labelColumns.length === 0 && documents.length > 0) problems.unshift(noEntityTags(path, layout));
   const order = overrides?.order ?? (votes < 0 ? "inner-first" : "outer-first");
   const conventions = { layout, spelling, order, nesting: options.nesting };
   return {
@@ -58,10 +59,21 @@ export function readColumns(path: string, text: string, options: ReadOptions, pr
     declaredTypes: new Map(),
     annotationRanges: (at, entity) => labelRanges(sentenceAt(documents, at) as ColumnSentence, entity, layout),
     plan: (changes) => planColumns(documents, changes, conventions),
+    extras: () => ({
+      "columns other than tokens and entity tags":
+        layout.width - 1 - (layout.attribute ? 0 : layout.labelColumns.length),
+      "comment lines": placed.reduce((sum, { block }) => sum + block.comments, 0),
+    }),
     text,
     conventions,
     blocks,
   };
+}
+
+function noEntityTags(path: string, { ignored }: Layout): Problem {
+  const aside = ignored.length > 0 ? ` (${ignored.join(", ")})` : "";
+  const message = `No column holds entity tags such as B-LOC${aside}. If one does, name it under "columns" in nestling.json.`;
+  return { path, range: { from: 0, to: 0 }, severity: "warning", code: "no-entity-tags", message, fixes: [] };
 }
 
 function sameLayout(a: Layout, b: Layout): boolean {

@@ -20,10 +20,13 @@ export function decodeRows(rows: SentenceRows, layout: Layout, spelling: Spellin
   if (rows.labels.length === 0) return { rows, layered: [], entities: [], problems: [] };
   const { entities: layered, faults } = layout.notation.decode(rows.labels, spelling);
   refuseDeepNesting(layered);
-  // A damaged label has its own diagnostic, and explains the broken transitions on either side.
+  // One bad label breaks the transitions on both its sides, and costs one diagnostic.
   const damaged = new Set(rows.damaged);
   const problems = faults
     .filter(({ tokenIndex }) => !damaged.has(tokenIndex - 1) && !damaged.has(tokenIndex + 1))
+    .filter(
+      ({ tokenIndex, column }, i, all) => all[i - 1]?.column !== column || all[i - 1]!.tokenIndex !== tokenIndex - 1,
+    )
     .map(({ column, tokenIndex, code, message, repairs }) => ({
       range: labelRange(cellsAt(rows, tokenIndex, layout)[layout.labelColumns[column]!]!, layout),
       severity: "error" as const,

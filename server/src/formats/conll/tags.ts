@@ -110,12 +110,12 @@ function firstFault(
   if (offset === 0 && tag.role !== "begin" && tag.role !== "single" && previous?.end === entity.start) {
     if (previous.type !== entity.type) repairs.push(spell(tag.prefix, previous.type, spelling));
   }
-  const place = offset === 0 ? "start" : offset === tags.length - 1 ? "end" : "continue";
-  const action = tags.length === 1 ? "stand alone" : `${place} an entity`;
+  const isStart = offset === 0 && (tags.length > 1 || tag.role !== "begin" || startsWithInside(scheme));
+  const action = isStart ? "start" : offset === tags.length - 1 ? "end" : "continue";
   return {
     tokenIndex,
     code: "illegal-transition",
-    message: `${spell(tag.prefix, tag.type, spelling)} cannot ${action} here under ${scheme}. It is read as ${expected}.`,
+    message: `${spell(tag.prefix, tag.type, spelling)} cannot ${action} an entity here under ${scheme}. It is read as ${expected}.`,
     repairs: repairs.map((repair) => cells[tokenIndex]!.split("|").with(positions[offset]!, repair).join("|")),
   };
 }

@@ -1,0 +1,70 @@
+import { UserError } from "../../base/errors";
+import { sentencesOf } from "../../corpus/document";
+import type { AnnotatedFile, EditPlan, TextEdit } from "../annotatedFile";
+import { insertion, linesOf, sortEdits } from "../text";
+import { splitCells } from "./cells";
+import { isColumnFile, type ColumnFile } from "./read";
+import { relabel } from "./rows";
+import { isDocumentStart } from "./sample";
+import type { ColumnSentence } from "./sentence";
+
+const CONSEQUENCE =
+  "This changes every line of the file. spaCy's converter and SeqScore read the last column, so they will then see only the new layer.";
+
+/** The one-time conversion that gives a column file another layer. Tags joined by pipes move to columns of their own. */
+export function planExtraColumn(file: AnnotatedFile): EditPlan {
+  if (!isColumnFile(file) || !canTakeColumn(file)) {
+    throw new UserError(
+      `${file.annotationPath} cannot take another column: that needs tags such as B-LOC in columns side by side.`,
+      "Use pipes or the decisions file for its inner entities.",
+    );
+  }
+  if (file.problems.some((problem) => problem.skipped)) {
+    throw new UserError(`${file.annotationPath} has lines that cannot be read.`, "Mend them, then add the column.");
+  }
+  const { layout, spelling } = file.conventions;
+  const sentences = sentencesOf(file.documents) as ColumnSentence[];
+  const depth = sentences
+    .flatMap(({ decoded }) => decoded.layered)
+    .reduce((most, { layer }) => Math.max(most, layer + 1), 0);
+  const present = layout.labelColumns.length;
+  const added = new Array<string>(Math.max(1, depth - present)).fill(spelling.blanks.at(-1)!);
+  const widened = { ...spelling, blanks: [...spelling.blanks, ...added] };
+  const separator = layout.separator === "tab" ? "\t" : " ";
+
+  const edits = sentences.flatMap((sentence) => {
+    const { layered, rows } = sentence.decoded;
+    const labels = layout.notation.encode!(layered, rows.tokens.length, widened);
+    const hasPipes = layered.some(({ layer }) => layer >= present);
+    return rows.tokens.flatMap((_, index) => {
+      const cell = sentence.cellsAt(index)[layout.labelColumns.at(-1)!]!;
+      const [last, ...rest] = labels.slice(present - 1).map((column) => column[index]!);
+      const moved = hasPipes && last !== cell.text ? [relabel(cell, last!, layout)] : [];
+      return [...moved, insertion(cell.to, separator + rest.join(separator))];
+    });
+  });
+  return { edits: sortEdits([...edits, ...headingEdits(file, added, separator)]), unheld: [], warnings: [CONSEQUENCE] };
+}
+
+function canTakeColumn({ conventions: { layout } }: ColumnFile): boolean {
+  const { labelColumns, notation, attribute, style, header } = layout;
+  const isPlain = notation.name === "tags" && attribute === undefined && style !== "type-only";
+  return isPlain && labelColumns.length > 0 && !header?.includes("NE-COARSE-LIT");
+}
+
+/** The lines that have a cell for each column without being tokens. */
+function headingEdits({ text, conventions: { layout } }: ColumnFile, added: string[], separator: string): TextEdit[] {
+  const last = layout.labelColumns.at(-1)!;
+  const names = added.map((_, index) => `NER:LAYER${layout.labelColumns.length + index + 1}`);
+  return [...linesOf(text)].flatMap((line) => {
+    const declaration = /^#\s*global\.columns\s*=/.exec(line.text)?.[0];
+    const isHeader =
+      !!layout.header && line.text.trim().split(/\s+/).join() === layout.header.join().replaceAll(" ", ",");
+    if (!declaration && !isHeader && !isDocumentStart(line.text)) return [];
+    const skipped = declaration?.length ?? 0;
+    const cell = splitCells(line.text.slice(skipped), declaration ? "space" : layout.separator)[last];
+    const between = declaration ? " " : separator;
+    const cells = declaration || isHeader ? names : added;
+    return cell ? insertion(line.from + skipped + cell.to, between + cells.join(between)) : [];
+  });
+}
