@@ -5,3 +5,8 @@ export function alignColumns(rows: readonly (readonly (string | number)[])[]): s
   const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](widths[column]!);
   return cells.map((row) => row.map(pad).join("  ")).join("\n");
 }
+
+/** A share from 0 to 1 as a cell: "41.1". */
+export function percent(share: number): string {
+  return (100 * share).toFixed(1);
+}

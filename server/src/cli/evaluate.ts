@@ -1,5 +1,81 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
+import { UserError } from "../base/errors";
+import { flatten } from "../corpus/document";
+import { schemeNames, type SchemeName } from "../corpus/schemes";
+import type { FormatName } from "../formats/annotatedFile";
+import { align, type Side } from "../scoring/alignment";
+import { scoreNested, type NestedScores } from "../scoring/nested";
+import { alignColumns, percent } from "./columns";
+import { evaluateBsnlp } from "./evaluateBsnlp";
+import { formatOption, readInput } from "./input";
+import { nestedTable } from "./nestedTable";
+import { readStrictly } from "./strictTags";
+
+interface Options {
+  readonly gold: string[];
+  readonly pred: string[];
+  readonly metric: "nested" | "bsnlp";
+  readonly flat?: boolean;
+  readonly strict?: SchemeName;
+  readonly json?: boolean;
+  readonly format?: FormatName;
+}
 
 export function addEvaluateCommand(program: Command): void {
-  void program;
+  program
+    .command("evaluate")
+    .description("score predictions against gold labels, in total and by type")
+    .requiredOption("--gold <path...>", "files or folders with the right labels")
+    .requiredOption("--pred <path...>", "the same text with predicted labels, in any format")
+    .addOption(
+      new Option("--metric <name>", "within, out and overall, or the three of the BSNLP shared task")
+        .choices(["nested", "bsnlp"])
+        .default("nested"),
+    )
+    .option("--flat", "score only the outermost entities of each side")
+    .addOption(
+      new Option("--strict <scheme>", "in column files, discard entities whose tags break this scheme").choices(
+        schemeNames,
+      ),
+    )
+    .option("--json", "print JSON")
+    .addOption(formatOption())
+    .addHelpText("after", "\nExample:\n  nestling evaluate --gold test.conll --pred predicted.jsonl")
+    .action((options: Options) => (options.metric === "bsnlp" ? evaluateBsnlp(options) : evaluateNested(options)));
+}
+
+function evaluateNested({ gold, pred, flat, strict, json, format }: Options): void {
+  let hasColumns = false;
+  const read = (paths: string[]): Side => {
+    const { files } = readInput(paths, { format });
+    hasColumns ||= files.some((file) => file.format === "conll");
+    const documents = files
+      .flatMap((file) => (strict && file.format === "conll" ? readStrictly(file, strict) : file.documents))
+      .map(({ id, sentences }) => ({ id, sentences: flat ? sentences.map(flatten) : sentences }));
+    return { name: paths.join(", "), documents };
+  };
+  const comparisons = align(read(gold), read(pred));
+  const scores = scoreNested(comparisons);
+  if (scores.overall.gold === 0) {
+    throw new UserError(`${gold.join(", ")} has no entities to score against.`, "Give the labelled files as --gold.");
+  }
+  const types = new Set(comparisons.flatMap(({ gold, predicted }) => [...gold, ...predicted].map(({ type }) => type)));
+  const byType = [...types].sort().map((type) => [type, scoreNested(comparisons, type)] as const);
+  const mode = strict ? `strict ${strict}` : "lenient";
+  if (json) return console.log(JSON.stringify({ ...scores, byType: Object.fromEntries(byType), mode }, null, 2));
+
+  const reading = strict
+    ? `Strict mode: entities whose tags break ${strict} were discarded.`
+    : "Lenient mode: an I- tag may begin an entity, as in conlleval. See --strict.";
+  console.log([nestedTable(scores), typeTable(byType), ...(hasColumns ? [reading] : [])].join("\n\n"));
+}
+
+function typeTable(byType: readonly (readonly [string, NestedScores])[]): string {
+  const rows = byType.map(([type, { within, out, overall }]) => [
+    type,
+    ...[within, out].map(({ f1, gold }) => (gold === 0 ? "-" : percent(f1))),
+    ...[overall.precision, overall.recall, overall.f1].map(percent),
+    overall.gold,
+  ]);
+  return alignColumns([["", "within F1", "out F1", "overall P", "overall R", "overall F1", "gold"], ...rows]);
 }

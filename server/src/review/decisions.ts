@@ -19,6 +19,8 @@ export class DecisionLog {
   readonly path: string;
   /** Lines that could not be read. They stay in the file. */
   problems: readonly DecisionProblem[] = [];
+  /** Goes up whenever the lines change. */
+  revision = 0;
   private lines = new Map<string, DecisionLine>();
   private byFile: Map<string, Decision[]> | undefined;
   private endsMidLine = false;
@@ -43,8 +45,17 @@ export class DecisionLog {
     this.problems = problems;
     this.endsMidLine = text !== "" && !text.endsWith("\n");
     this.byFile = undefined;
+    this.revision++;
     this.seen = state;
     return true;
+  }
+
+  get isEmpty(): boolean {
+    return this.lines.size === 0;
+  }
+
+  hasStep(step: string): boolean {
+    return [...this.lines.values()].some((line) => line.step === step);
   }
 
   /** The decisions that were neither taken back nor overruled, oldest first. */
@@ -76,16 +87,16 @@ export class DecisionLog {
   }
 
   /** Appends the drafts as one step. */
-  record(drafts: readonly DecisionDraft[]): Decision[] {
-    const stamp = this.stamper();
+  record(drafts: readonly DecisionDraft[], step = newStep()): Decision[] {
+    const stamp = this.stamper(step);
     const decisions = drafts.map((draft, index) => ({ ...stamp(index), ...draft }));
     this.append(decisions);
     return decisions;
   }
 
   /** What they overruled stands again. Removing a label that an accept wrote into the corpus is up to the caller. */
-  takeBack(decisions: readonly Decision[]): void {
-    const stamp = this.stamper();
+  takeBack(decisions: readonly Decision[], step = newStep()): void {
+    const stamp = this.stamper(step);
     this.append(decisions.map(({ id }, index) => ({ ...stamp(index), verdict: "take-back", of: id })));
   }
 
@@ -96,8 +107,7 @@ export class DecisionLog {
     return own.filter(({ step }) => step === last?.step);
   }
 
-  private stamper(): (index: number) => Omit<Decision, keyof DecisionDraft> {
-    const step = randomBytes(6).toString("hex");
+  private stamper(step: string): (index: number) => Omit<Decision, keyof DecisionDraft> {
     const time = new Date().toISOString();
     return (index) => ({ version: DECISIONS_VERSION, id: `${step}.${index}`, step, time, author: this.author });
   }
@@ -117,6 +127,7 @@ export class DecisionLog {
     }
     for (const line of lines) this.lines.set(line.id, line);
     this.byFile = undefined;
+    this.revision++;
     this.endsMidLine = false;
     // If another writer got in between, the next refresh reads the whole file.
     if (unchanged && statSync(this.path).size === sizeAlone) this.seen = this.stateOnDisk();
@@ -136,6 +147,10 @@ export class DecisionLog {
     const { size, mtimeMs, ino } = statSync(this.path);
     return `${size} ${mtimeMs} ${ino}`;
   }
+}
+
+export function newStep(): string {
+  return randomBytes(6).toString("hex");
 }
 
 /** Creates `.nestling/` with the git settings that its files need, leaving alone any that the user has. */

@@ -9,7 +9,8 @@ export function describeEvidence({ type, end, outer, evidence }: Suggestion): st
   else if (stemmed) reasons.push(`other forms ${labelledElsewhere(stemmed, type)}`);
   if (added) reasons.push(`added as ${type} inside other entities ${times(added.labelled)}`);
   if (probability !== undefined) reasons.push(`the model gives it ${Math.round(100 * probability)}%`);
-  if (type === outer.type && end === outer.end) reasons.push(`but it may be only the end of this ${type}`);
+  if (!outer) reasons.push("nothing is labelled here");
+  else if (type === outer.type && end === outer.end) reasons.push(`but it may be only the end of this ${type}`);
   return reasons;
 }
 

@@ -14,7 +14,7 @@ export interface SentenceDecisions {
   readonly decisions: readonly Decision[];
 }
 
-const UNDECIDED: SentenceDecisions = { accepted: [], rejected: [], disagreements: [], decisions: [] };
+export const UNDECIDED: SentenceDecisions = { accepted: [], rejected: [], disagreements: [], decisions: [] };
 
 /** The standing decisions about one file, placed in one version of its content. */
 export class FileDecisions {
@@ -41,6 +41,13 @@ export class FileDecisions {
     const sentence = this.sentenceAt(at);
     const decisions = this.bySentence.get(sentence);
     return decisions ? settle(decisions, sentence.entities) : UNDECIDED;
+  }
+
+  /** Whether the file has no labels, apart from those that were accepted. */
+  get isUnlabelled(): boolean {
+    const wasAccepted = (sentence: LabelledSentence) => (label: Entity) =>
+      this.bySentence.get(sentence)?.some((decision) => sameEntity(decision, label));
+    return this.documents.every(({ sentences }) => sentences.every((each) => each.entities.every(wasAccepted(each))));
   }
 
   /** Undefined when the decision's sentence has changed or gone. */

@@ -93,8 +93,11 @@ export class Learner {
     const key = JSON.stringify(additions);
     if (key === this.additions) return false;
     this.additions = key;
-    const entities = ({ tokens, type }: Addition) => [{ start: 0, end: tokens.length, type }];
-    this.added = Lexicon.from(additions.map((each) => ({ tokens: each.tokens, entities: entities(each) }))).stemmed;
+    const sentences = additions.map(({ tokens, type }) => ({
+      tokens,
+      entities: [{ start: 0, end: tokens.length, type }],
+    }));
+    this.added = Lexicon.from(sentences).stemmed;
     return true;
   }
 

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
 import type { LabelledSentence } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
+import { entityKey } from "../corpus/span";
 import { Phrases, storedUsageSchema, Tally, type Usage } from "./phrases";
 import { contentOf } from "./sentenceKeys";
 import { stem } from "./stem";
@@ -23,6 +25,8 @@ const UNSEEN: Usage = new Tally();
 
 /** What a corpus labels as outermost entities, and how reliably it does so. */
 export class Lexicon {
+  /** How many sentences have been counted or uncounted so far. */
+  changes = 0;
   private readonly sentences = new Set<LabelledSentence>();
   /** The fingerprints of the sentences behind a restored lexicon, so that adding them again counts nothing twice. */
   private restored = new Set<string>();
@@ -63,6 +67,19 @@ export class Lexicon {
     for (const sentence of sentences) if (this.sentences.delete(sentence)) this.tally(sentence, -1);
   }
 
+  /** `remove` and `add`, at no cost for the sentences whose words and outermost labels stay as they were. */
+  replace(removed: readonly LabelledSentence[], added: readonly LabelledSentence[]): void {
+    const keyOf = (sentence: LabelledSentence): string =>
+      `${contentOf(sentence)} ${outermost(sentence.entities).map(entityKey).join()}`;
+    const leaving = groupBy(removed, keyOf);
+    for (const sentence of added) {
+      const twin = leaving.size > 0 ? leaving.get(keyOf(sentence))?.pop() : undefined;
+      if (twin && this.sentences.delete(twin)) this.sentences.add(sentence);
+      else this.add([sentence]);
+    }
+    this.remove([...leaving.values()].flat());
+  }
+
   /** How often a word occurs at all, and how often as part of an entity of each type. */
   word(token: string): Usage {
     return this.words.get(token) ?? UNSEEN;
@@ -80,6 +97,7 @@ export class Lexicon {
 
   private tally(sentence: LabelledSentence, change: 1 | -1): void {
     if (this.restored.size > 0 && this.restored.has(contentOf(sentence))) return;
+    this.changes++;
     this.phrases.tally(sentence, change);
     this.stemmed.tally(sentence, change);
     for (const token of sentence.tokens) this.tallyFor(token).occurrences += change;

@@ -3,6 +3,7 @@ import { entityKey, sameEntity, type Candidate, type Entity } from "../corpus/sp
 import type { SentenceDecisions } from "./fileDecisions";
 import { Learner, type Addition, type Example } from "./learning";
 import type { Lexicon } from "./lexicon";
+import { suggestMissed } from "./missed";
 import { propose, type Proposal } from "./proposals";
 import { select, withAccepted, type Selection, type Suggestion } from "./ranking";
 
@@ -11,6 +12,8 @@ export interface QueueSentence {
   readonly sentence: LabelledSentence;
   readonly candidates?: readonly Candidate[];
   readonly decided: SentenceDecisions;
+  /** Its file has not been annotated. */
+  readonly unlabelled?: boolean;
 }
 
 export interface Mention<S extends QueueSentence> {
@@ -50,6 +53,8 @@ export class ReviewQueue<S extends QueueSentence> {
       const { proposals, labelled } = this.weigh(source);
       const selection = { rules, threshold, decided: source.decided, learner: this.learner };
       for (const suggestion of select(proposals, labelled, selection)) mentions.push({ source, suggestion });
+      if (!source.candidates) continue;
+      for (const suggestion of suggestMissed(source.sentence, source)) mentions.push({ source, suggestion });
     }
     return mentions;
   }

@@ -13,8 +13,8 @@ import { sigmoid } from "./weights";
 export const DEFAULT_THRESHOLD = 0.25;
 
 export interface Suggestion extends ScoredEntity {
-  /** The narrowest labelled entity around it. */
-  readonly outer: Entity;
+  /** The narrowest entity around it. An outermost entity that the annotation seems to have missed has none. */
+  readonly outer?: Entity;
   readonly evidence: Evidence;
 }
 
@@ -61,11 +61,14 @@ export function withAccepted(sentence: LabelledSentence, decided: Decided | unde
 /** Best first, keeps each proposal that fits with the labels, the decisions, the rules and the better proposals. */
 export function select(proposals: readonly Proposal[], sentence: LabelledSentence, selection: Selection): Suggestion[] {
   const { rules = [], decided, learner, threshold = DEFAULT_THRESHOLD } = selection;
+  const least = Math.log(threshold / (1 - threshold));
   const likely: Suggestion[] = [];
   for (const proposal of proposals) {
     const { start, end, type, outer, evidence, logOdds } = proposal;
-    const score = sigmoid(logOdds + (learner?.adjustment(proposal, sentence.tokens) ?? 0));
-    if (score < threshold || decided?.rejected.some((span) => sameSpan(span, proposal))) continue;
+    const learnt = logOdds + (learner?.adjustment(proposal, sentence.tokens) ?? 0);
+    // Learning may lower a score, but hides nothing: a rejection must not reach into another document.
+    if (Math.max(logOdds, learnt) < least || decided?.rejected.some((span) => sameSpan(span, proposal))) continue;
+    const score = sigmoid(learnt);
     likely.push({ start, end, type, score, outer, evidence });
   }
   if (likely.length === 0) return likely;
