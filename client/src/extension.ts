@@ -6,6 +6,7 @@ import { ModelStatusItem } from "./modelStatus";
 import { Painter } from "./painter";
 import { askInDialog, askInQuickPick } from "./questions";
 import { openDocument, Recognition } from "./recognition";
+import { registerReview } from "./review";
 import { registerRuns } from "./runs";
 import { reportViewports } from "./viewport";
 
@@ -33,6 +34,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
 
   await client.start();
   registerRuns(context, client);
+  registerReview(context, client);
 }
 
 export async function deactivate(): Promise<void> {

@@ -11,6 +11,7 @@ export interface PanelOptions<A extends Api<A>> {
   readonly page: string;
   readonly extensionUri: Uri;
   readonly handlers: Handlers<A>;
+  readonly onDidClose?: () => void;
 }
 
 /** Hosts at most one copy of a page, answers its requests, and brings it back after a reload of the window. */
@@ -63,6 +64,7 @@ export class Panel<A extends Api<A>, Event> implements Disposable {
       this.view = undefined;
       this.listening = false;
       this.waiting.length = 0;
+      this.options.onDidClose?.();
     });
     view.webview.html = pageHtml(view.webview, bundles, this.options.page);
   }

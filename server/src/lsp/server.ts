@@ -12,6 +12,7 @@ import { startPredictor } from "../worker/predictorProcess";
 import { commands, executeCommand } from "./commands";
 import { connectionHost } from "./connectionHost";
 import { answerRequests } from "./requests";
+import { registerReview } from "./review";
 import { registerRuns } from "./runs";
 import { Service } from "./service";
 import { pathOf } from "./workspace/paths";
@@ -34,6 +35,7 @@ export function serve(connection: Connection): void {
     answerRequests(connection, service, params.capabilities);
     connection.onExecuteCommand(({ command, arguments: args }) => executeCommand(service, command, args));
     registerRuns(connection, service);
+    registerReview(connection, service);
     // Also when the editor dies without a word, so that no model process is left behind.
     process.on("exit", () => service.dispose());
     connection.onShutdown(() => service.dispose());

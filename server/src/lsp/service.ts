@@ -7,6 +7,7 @@ import type { AnnotatedFile } from "../formats/annotatedFile";
 import type { FileSource } from "../formats/files";
 import type { LineRange, Settings } from "../protocol/editor";
 import type { Predictor } from "../protocol/predictor";
+import { Bulk } from "./editing/bulk";
 import { Decider } from "./editing/decider";
 import { Delivery } from "./editing/delivery";
 import { HandEdits } from "./editing/handEdits";
@@ -15,6 +16,7 @@ import type { Host } from "./host";
 import { ActiveModel } from "./model/activeModel";
 import { Predictions } from "./model/predictions";
 import { Publisher } from "./publisher";
+import { Review } from "./review/review";
 import type { Services } from "./services";
 import { parseSettings } from "./settings";
 import { FileSuggestions } from "./suggestions";
@@ -47,10 +49,12 @@ export class Service implements Services {
   readonly decider: Decider;
   readonly handEdits: HandEdits;
   readonly publisher: Publisher;
+  readonly bulk: Bulk;
+  readonly review: Review;
   trusted: boolean;
   settings: Settings;
   /** The corpus file that the user was last seen in. */
-  private lastPath: string | undefined;
+  lastPath: string | undefined;
   private lastAction: Promise<unknown> = Promise.resolve();
 
   constructor({ host, folders, trusted, settings, versionedEdits, startPredictor }: ServiceOptions) {
@@ -61,8 +65,10 @@ export class Service implements Services {
     this.model = new ActiveModel((directory) => startPredictor(directory, this.settings));
     this.predictions = new Predictions(this.model);
     this.delivery = new Delivery(this.workspace.buffers, host, versionedEdits, (path) => this.filesChanged([path]));
-    this.decider = new Decider(this.workspace, this.delivery, this.history, host);
+    this.bulk = new Bulk(this.workspace, this.delivery, this.history, host, (paths) => this.filesChanged(paths));
+    this.decider = new Decider(this.workspace, this.delivery, this.bulk, this.history, host);
     this.handEdits = new HandEdits(this.workspace, this.delivery, this.history, this.decider);
+    this.review = new Review(this);
     this.publisher = new Publisher(this);
     this.workspace.onDidChange(() => this.changed.fire());
     this.model.onDidChange((status) => {
@@ -184,6 +190,7 @@ export class Service implements Services {
   private followConfig(): void {
     const { project } = this;
     if (!this.trusted) return this.model.unload("untrusted");
+    if (project) this.bulk.recover(project);
     const named = project?.config.model;
     const directory = project && named !== undefined ? resolve(project.root, named) : undefined;
     if (directory === undefined) this.model.unload();

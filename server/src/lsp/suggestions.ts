@@ -1,11 +1,10 @@
 import type { Entity, Span } from "../corpus/span";
 import type { AnnotatedFile } from "../formats/annotatedFile";
-import type { Settings } from "../protocol/editor";
 import type { FileDecisions, SentenceDecisions } from "../review/fileDecisions";
-import { suggestInner, type Suggestion } from "../review/ranking";
-import type { Predictions } from "./model/predictions";
+import { suggestAll } from "../review/missed";
+import type { Suggestion } from "../review/ranking";
 import { placesOf, type Mention, type Place } from "./places";
-import type { Workspace } from "./workspace/workspace";
+import type { Service } from "./service";
 
 /** How far from the screen suggestions are looked for, which bounds the work of a keystroke and of the model. */
 const NEARBY_SENTENCES = 1000;
@@ -17,17 +16,19 @@ export class FileSuggestions {
 
   constructor(
     private readonly file: AnnotatedFile,
-    { workspace, predictions, settings }: { workspace: Workspace; predictions: Predictions; settings: Settings },
+    { workspace, predictions, settings, review }: Pick<Service, "workspace" | "predictions" | "settings" | "review">,
   ) {
     const { config, audit, decisionsIfReadable } = workspace.projectOf(file.textPath);
+    this.decisions = decisionsIfReadable?.forFile(file);
     const shared = {
+      learner: review.of(file).learner,
+      unlabelled: this.decisions?.isUnlabelled,
       lexicon: workspace.corpusOf(file).lexicon,
       rules: config.rules,
       threshold: settings.threshold ?? undefined,
     };
-    this.decisions = decisionsIfReadable?.forFile(file);
     this.rank = ({ sentence, at }) =>
-      suggestInner(sentence, { ...shared, candidates: predictions.cached(sentence), decided: this.decisions?.at(at) })
+      suggestAll(sentence, { ...shared, candidates: predictions.cached(sentence), decided: this.decisions?.at(at) })
         // An audit measures the suggestions, so whoever answers it must not see them.
         .filter((suggestion) => !audit?.covers(sentence.tokens, suggestion));
   }

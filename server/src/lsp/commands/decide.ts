@@ -31,7 +31,7 @@ export const undoLastDecision: Command = async (service) => {
   service.host.tell("info", undone === undefined ? "There is no decision to undo." : `Undid ${undone}.`);
 };
 
-async function suggestionAt(service: Service, cursor: Cursor, reference: unknown): Promise<Mention> {
+export async function suggestionAt(service: Service, cursor: Cursor, reference: unknown): Promise<Mention> {
   return reference === undefined
     ? chooseMention(service, cursor.suggestions, "suggestion")
     : mentionFrom(cursor, reference);

@@ -1,5 +1,6 @@
 import { messageOf, UserError } from "../../base/errors";
 import { Declined } from "../host";
+import { reviewCommands } from "../review/commands";
 import type { Service } from "../service";
 import { annotate, applyFix, deleteEntity, resize, retype } from "./annotate";
 import type { Command } from "./arguments";
@@ -21,6 +22,7 @@ export const commands = {
   "nestling.deleteEntity": deleteEntity,
   "nestling.applyFix": applyFix,
   "nestling.chooseModel": chooseModel,
+  ...reviewCommands,
 } satisfies Record<string, Command>;
 
 export type CommandName = keyof typeof commands;

@@ -10,6 +10,7 @@ import { Declined, type Host } from "../host";
 import { nameOf, placeAt, type Mention } from "../places";
 import type { Project } from "../workspace/project";
 import type { Workspace } from "../workspace/workspace";
+import type { Bulk } from "./bulk";
 import type { Delivery } from "./delivery";
 import type { History } from "./history";
 
@@ -18,6 +19,7 @@ export class Decider {
   constructor(
     private readonly workspace: Workspace,
     private readonly delivery: Delivery,
+    private readonly bulk: Bulk,
     private readonly history: History,
     private readonly host: Host,
   ) {}
@@ -89,8 +91,8 @@ export class Decider {
     );
     const removals = [...written].flatMap(([path, accepts]) => this.planRemoval(project, path, accepts) ?? []);
     for (const { file, plan } of removals) await this.confirm(file, plan, "Undo");
-    for (const { file, plan } of removals) await this.revert(file, plan);
-    log.takeBack(step);
+    const edits = new Map(removals.map(({ file, plan }) => [file.annotationPath, plan.edits]));
+    await this.bulk.commit("Undo last decision", project, edits, (id) => log.takeBack(step, id));
 
     const [first, ...others] = step;
     if (!first || (removals.length === 0 && step.every(({ inCorpus }) => inCorpus))) return undefined;
@@ -133,11 +135,5 @@ export class Decider {
     const plan = file.plan(changes);
     if (plan.unheld[0]) throw new UserError(plan.unheld[0].reason, "Remove the label by hand, then undo again.");
     return { file, plan };
-  }
-
-  private async revert({ textPath, annotationPath }: AnnotatedFile, { edits }: EditPlan): Promise<void> {
-    // A file that has been closed since would otherwise come back as an unsaved tab.
-    if (!this.workspace.buffers.get(annotationPath)) return this.delivery.write(annotationPath, edits);
-    await this.delivery.apply("Undo last decision", annotationPath, edits, { save: annotationPath !== textPath });
   }
 }

@@ -7,6 +7,7 @@ import { referenceTo } from "../commands/arguments";
 import type { Cursor } from "../cursor";
 import { fingerprintOf } from "../editing/history";
 import { nameOf, type Mention } from "../places";
+import { reviewOffers } from "../review/quickFixes";
 import type { Service } from "../service";
 import { problemDiagnostic, suggestionDiagnostic } from "./diagnostics";
 
@@ -29,6 +30,11 @@ function decisions(service: Service, cursor: Cursor, mention: Mention<Suggestion
   return [
     { ...shared, title: `Accept ${nameOf(mention)}`, isPreferred: true, ...acceptance(service, cursor, mention) },
     { ...shared, title: `Reject ${nameOf(mention)}`, command: reject },
+    ...reviewOffers(mention).map(({ title, name, more = [] }) => ({
+      ...shared,
+      title,
+      command: command(name, cursor, referenceTo(mention), ...more),
+    })),
   ];
 }
 

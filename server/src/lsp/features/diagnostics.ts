@@ -39,10 +39,11 @@ export function problemDiagnostic({ range, severity, code, message }: Problem, t
 
 export function suggestionDiagnostic(mention: Mention<Suggestion>, text: PlacedText): Diagnostic {
   const { outer, score } = mention.entity;
+  const where = outer ? `inside ${outer.type}: ${textOf(mention, outer)}` : "where nothing is labelled";
   return {
     source,
     code: "suggestion",
-    message: `${nameOf(mention)} (${score.toFixed(2)}), inside ${outer.type}: ${textOf(mention, outer)}`,
+    message: `${nameOf(mention)} (${score.toFixed(2)}), ${where}`,
     range: text.range(rangeOf(mention.sentence, mention.entity)),
     severity: DiagnosticSeverity.Information,
   };

@@ -50,8 +50,7 @@ export class Corpus {
   }
 
   private count(removed: readonly LabelledSentence[], added: readonly LabelledSentence[]): void {
-    this.lexicon.remove(removed);
-    this.lexicon.add(added);
+    this.lexicon.replace(removed, added);
     const tally = (sentences: readonly LabelledSentence[], change: number): void => {
       for (const { entities } of sentences) {
         for (const { type } of entities) this.typeCounts.set(type, (this.typeCounts.get(type) ?? 0) + change);

@@ -1,0 +1,119 @@
+import { basename } from "node:path";
+import type { WorkspaceEdit } from "vscode-languageserver";
+import { messageOf, UserError } from "../../base/errors";
+import type { TextEdit } from "../../formats/annotatedFile";
+import { writeEdits } from "../../formats/writeEdits";
+import { newStep } from "../../review/decisions";
+import type { Host } from "../host";
+import type { Project } from "../workspace/project";
+import type { Workspace } from "../workspace/workspace";
+import type { Delivery } from "./delivery";
+import { fingerprintOf, Irreversible, reversalOf, type History, type Reversal } from "./history";
+import { Journal, rollBack } from "./journal";
+
+/** By path. */
+export type Edits = ReadonlyMap<string, readonly TextEdit[]>;
+export type Reversals = ReadonlyMap<string, Reversal>;
+
+/** Changes many files wholly or not at all: open ones through the editor, and the others on disk, opening no tab. */
+export class Bulk {
+  private readonly recovered = new WeakSet<Project>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly delivery: Delivery,
+    private readonly history: History,
+    private readonly host: Host,
+    private readonly onDidWrite: (paths: readonly string[]) => void,
+  ) {}
+
+  /** One step for "Undo last decision". `doing` completes "Undid …". */
+  async apply(doing: string, project: Project, edits: Edits): Promise<void> {
+    const reversals = await this.commit(doing, project, edits);
+    this.history.push(async () => {
+      const back = this.reversing(reversals);
+      if (!back) throw new Irreversible(`Files have changed since ${doing}.`, "Use the editor's undo, or git.");
+      await this.commit(`Undo ${doing}`, project, back);
+      return back.size > 0 ? doing : undefined;
+    });
+  }
+
+  /**
+   * Call it in the same turn as the edits were planned.
+   * @param record Appends the step to the decisions file. If it fails, the edits are reversed.
+   */
+  async commit(label: string, project: Project, edits: Edits, record?: (step: string) => void): Promise<Reversals> {
+    const { buffers } = this.workspace;
+    const paths = [...edits.keys()].filter((path) => edits.get(path)!.length > 0);
+    for (const path of paths) this.delivery.requireEditable(path);
+    const reversals = new Map(paths.map((path) => [path, reversalOf(this.textOf(path), edits.get(path)!)]));
+    const open = paths.filter((path) => buffers.get(path) && this.delivery.editorCanSave(path));
+    const onDisk = new Map([...reversals].filter(([path]) => !open.includes(path)));
+    // As with a single accept: the user saves a column file, and we save the partner of a text.
+    const toSave = open.filter((path) => !buffers.get(path)!.unsaved && this.workspace.fileAt(path)?.textPath !== path);
+
+    const step = newStep();
+    const journal = onDisk.size > 0 ? new Journal(project.root) : undefined;
+    journal?.begin(step, onDisk);
+    try {
+      for (const path of onDisk.keys()) writeEdits(path, edits.get(path)!, this.textOf(path));
+      await this.editBuffers(label, open, edits);
+      try {
+        record?.(step);
+      } catch (error) {
+        const edited = new Map([...reversals].filter(([path]) => open.includes(path)));
+        const back = this.reversing(edited) ?? new Map<string, TextEdit[]>();
+        await this.editBuffers(`Undo ${label}`, [...back.keys()], back);
+        throw error;
+      }
+      journal?.end(step);
+    } catch (error) {
+      rollBack(onDisk);
+      journal?.end(step);
+      throw error;
+    } finally {
+      this.onDidWrite([...onDisk.keys()]);
+    }
+    for (const path of toSave) await this.host.save(buffers.uriOf(path));
+    return reversals;
+  }
+
+  /** The edits that restore the files byte for byte. Undefined if one of them has been edited since. */
+  reversing(reversals: Reversals): Edits | undefined {
+    const back = new Map<string, readonly TextEdit[]>();
+    for (const [path, { edits, before, after }] of reversals) {
+      const now = fingerprintOf(this.textOf(path));
+      if (now === after) back.set(path, edits);
+      else if (now !== before) return undefined;
+    }
+    return back;
+  }
+
+  /** Clears up after a server that died in the middle of a step, the first time that a project is entered. */
+  recover(project: Project): void {
+    if (this.recovered.has(project)) return;
+    this.recovered.add(project);
+    try {
+      const messages = new Journal(project.root).recover((step) => project.decisions.hasStep(step));
+      for (const message of messages) this.host.tell("info", message);
+    } catch (error) {
+      this.host.tell("error", `An interrupted bulk action could not be rolled back. ${messageOf(error)}`);
+    }
+  }
+
+  /** As one workspace edit, which an editor makes wholly or not at all. */
+  private async editBuffers(label: string, paths: readonly string[], edits: Edits): Promise<void> {
+    if (paths.length === 0) return;
+    const parts = paths.map((path) => this.delivery.workspaceEdit(path, edits.get(path)!));
+    const edit: WorkspaceEdit = parts[0]!.documentChanges
+      ? { documentChanges: parts.flatMap((part) => part.documentChanges!) }
+      : { changes: Object.fromEntries(parts.flatMap((part) => Object.entries(part.changes!))) };
+    if (await this.host.applyEdit(label, edit)) return;
+    const names = paths.map((path) => basename(path)).join(", ");
+    throw new UserError(`The editor did not change ${names}, so nothing was changed.`, "Try again.");
+  }
+
+  private textOf(path: string): string {
+    return this.workspace.buffers.read(path)?.text ?? "";
+  }
+}

@@ -1,0 +1,124 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { reversalOf } from "../../../server/src/lsp/editing/history";
+import { Journal } from "../../../server/src/lsp/editing/journal";
+import { DecisionLog } from "../../../server/src/review/decisions";
+import { editorWith, FakeEditor } from "../fakeEditor";
+import { brat, bsnlp, columns } from "../samples";
+import { ALL, reviewerIn } from "./reviewer";
+
+/** Awkward on purpose: no final line end, CRLF, Latin-1. */
+const files = {
+  "nestling.json": JSON.stringify({ corpora: { all: { train: ["."] } } }),
+  "open.conll": columns,
+  "closed.conll": columns.trimEnd().replaceAll("\n", "\r\n"),
+  "latin.conll": Buffer.from(columns.replace("votes", "été"), "latin1"),
+  "a.txt": brat["a.txt"],
+  "a.ann": brat["a.ann"].trimEnd(),
+  ...bsnlp,
+};
+const bytesOf = (editor: FakeEditor) => Object.keys(files).map((name) => editor.onDisk(name, "latin1"));
+
+async function start() {
+  const editor = await editorWith(files).open("open.conll");
+  return { editor, panel: reviewerIn(editor, "open.conll"), original: bytesOf(editor) };
+}
+
+test("a bulk accept previews its count, edits only the open file through the editor, and is one exact undo", async () => {
+  const { editor, panel, original } = await start();
+  editor.type("open.conll", "agreed", "refused");
+  const unsaved = editor.buffer("open.conll");
+  const applyEdit = vi.spyOn(editor, "applyEdit");
+  editor.answers.push(true);
+  await editor.quickFix("open.conll", "Norway I-ORG", "Accept all mentions like");
+
+  expect(editor.questions).toEqual(["Accept 5 mentions of LOC: Norway in 5 files? One undo takes it back."]);
+  expect(applyEdit.mock.calls.flatMap(([, edit]) => edit.documentChanges)).toHaveLength(1);
+  expect(editor.buffer("open.conll")).toBe(unsaved.replace("Norway I-ORG", "Norway I-ORG|B-LOC"));
+  expect(editor.onDisk("open.conll")).toBe(columns);
+  expect(editor.onDisk("closed.conll")).toContain("Norway I-ORG|B-LOC\r\n");
+  expect(editor.onDisk("a.ann")).toContain("T4\tLOC 40 46\tNorway");
+  expect(await panel.queue()).toMatchObject({ counts: { accepted: 5, left: 0 }, unsaved: [panel.corpus] });
+
+  await editor.run("undoLastDecision");
+  expect(bytesOf(editor)).toEqual(original);
+  expect(editor.buffer("open.conll")).toBe(unsaved);
+  expect(await panel.groups()).toEqual(["5 Norway LOC ORG"]);
+});
+
+test("undo keeps what was typed after the bulk accept", async () => {
+  const { editor, panel } = await start();
+  await panel.decide("accept");
+  editor.type("open.conll", "votes", "voted");
+  await panel.undo();
+  expect(editor.buffer("open.conll")).toBe(columns.replace("votes", "voted"));
+  expect(editor.onDisk("closed.conll")).toBe(files["closed.conll"]);
+});
+
+test("declining the preview changes nothing", async () => {
+  const { editor, panel, original } = await start();
+  editor.answers.push(false);
+  expect(await panel.server.decideAll({ corpus: panel.corpus, filter: ALL, verdict: "accept" })).toBeNull();
+  expect(bytesOf(editor)).toEqual(original);
+  expect(readdirSync(editor.folder)).not.toContain(".nestling");
+});
+
+test.each([
+  ["the editor refuses its edit", (editor: FakeEditor) => vi.spyOn(editor, "applyEdit").mockResolvedValue(false)],
+  [
+    "the decisions cannot be recorded",
+    (editor: FakeEditor) =>
+      vi.spyOn(editor.service.project!.decisions, "record").mockImplementation(() => {
+        throw new Error("The disk is full.");
+      }),
+  ],
+])("nothing is left half done when %s", async (_, sabotage) => {
+  const { editor, panel, original } = await start();
+  sabotage(editor);
+  await expect(panel.decide("accept")).rejects.toThrow(/did not change|disk is full/);
+  expect(bytesOf(editor)).toEqual(original);
+  expect(editor.buffer("open.conll")).toBe(columns);
+  expect(readdirSync(editor.path(".nestling/journal"))).toEqual([]);
+  expect(await panel.groups()).toEqual(["5 Norway LOC ORG"]);
+});
+
+/** As a server leaves it that died after writing the first of two files. */
+function interrupted() {
+  const editor = editorWith({ "a.conll": columns, "b.conll": columns });
+  const reversal = reversalOf(columns, [{ range: { from: 0, to: 0 }, newText: "New O\n" }]);
+  new Journal(editor.folder).begin(
+    "step",
+    new Map(["a.conll", "b.conll"].map((name) => [editor.path(name), reversal])),
+  );
+  writeFileSync(editor.path("a.conll"), `New O\n${columns}`);
+  return editor;
+}
+
+test("a restart rolls back an interrupted action", () => {
+  const editor = interrupted();
+  editor.service.enter(editor.path("b.conll"));
+  expect([editor.onDisk("a.conll"), editor.onDisk("b.conll")]).toEqual([columns, columns]);
+  expect(editor.messages).toEqual(["An interrupted bulk action was rolled back."]);
+  expect(readdirSync(editor.path(".nestling/journal"))).toEqual([]);
+});
+
+test("a restart keeps an action that reached the decisions file", () => {
+  const editor = interrupted();
+  const log = new DecisionLog(editor.folder);
+  const placed = log.forFile(editor.service.workspace.fileAt(editor.path("a.conll"))!);
+  log.record([placed.draft({ documentIndex: 0, sentenceIndex: 0 }, "reject", { start: 0, end: 1, type: "X" })], "step");
+  editor.service.enter(editor.path("b.conll"));
+  expect(editor.onDisk("a.conll")).toMatch(/^New/);
+});
+
+test("a restart leaves alone a file that was edited since, and a journal that it cannot read", () => {
+  const editor = interrupted();
+  writeFileSync(editor.path("a.conll"), "Mine O\n");
+  writeFileSync(editor.path(".nestling/journal/x.json"), '{"version":2}');
+  editor.service.enter(editor.path("b.conll"));
+  expect(editor.onDisk("a.conll")).toBe("Mine O\n");
+  expect(editor.messages).toEqual([
+    expect.stringMatching(/except in .*a\.conll/),
+    expect.stringMatching(/newer Nestling/),
+  ]);
+});
