@@ -22,7 +22,7 @@ async function askForFiles(corpora: readonly CorpusChoice[]): Promise<Launch | u
   const title = `${TITLE} (1/2)`;
   if (corpora.length > 0) {
     const other: CorpusItem = { label: "Other files…" };
-    const placeHolder = "Choose a corpus of nestling.json";
+    const placeHolder = "Choose a corpus";
     const choice = await window.showQuickPick([...corpora.map(corpusItem), other], { title, placeHolder });
     if (choice !== other) return choice?.splits;
   }

@@ -107,7 +107,7 @@ export interface LaunchPlan {
 }
 
 export interface LaunchOptions {
-  /** Those of nestling.json. */
+  /** Those of nestling.json or, if it lists none, files whose names say train, dev and test. */
   readonly corpora: readonly CorpusChoice[];
   readonly presets: readonly PresetChoice[];
   /** `keep-inner` once the user has made decisions. */

@@ -23,7 +23,7 @@ export function StudyView({ study }: { study: Study }): VNode {
   const run = featured.runs[0]!;
   const names = (paths: readonly string[]): string => paths.map(fileName).join(", ");
   const split =
-    scoredOn.files.length > 0 ? `${scoredOn.split} split, ${names(scoredOn.files)}` : "held-out part of them";
+    scoredOn.files.length > 0 ? `${scoredOn.split} split, ${names(scoredOn.files)}` : "part that was held out";
   const about = [
     configurations.length > 1 && `The best configuration, ${featured.label}.`,
     featured.runs.length > 1 && `Mean ± standard deviation over ${featured.runs.length} seeds.`,
@@ -43,7 +43,7 @@ export function StudyView({ study }: { study: Study }): VNode {
       </Scores>
       {study.basis !== "none" && <Curves study={study} />}
       {configurations.length > 1 && <Comparison study={study} />}
-      <Schemes study={study} />
+      {(study.basis !== "none" || study.schemes.length > 1) && <Schemes study={study} />}
       {study.basis !== "none" && <Types types={study.types} />}
       <SpanMaps runs={study.projected} />
       <ErrorBrowser errors={study.errors} about={`What ${run.name} gets wrong, by kind.`} />

@@ -15,7 +15,7 @@ export function LiveRun({ run, act }: { run: RunRow; act: Navigation["act"] }): 
   const figures = {
     loss: progress?.loss.toPrecision(3),
     "dev F1, flat": devF1 === undefined ? undefined : percent(devF1),
-    "sentences a second": progress && Math.round(progress.sentencesPerSecond).toLocaleString("en"),
+    "sentences / s": progress && Math.round(progress.sentencesPerSecond).toLocaleString("en"),
     "time left": progress && duration(progress.secondsLeft),
   };
   return (
@@ -60,7 +60,7 @@ function history(title: "Loss" | "Dev F1", points: RunRow["losses"], epochs: num
   const colour = `var(--series-${series})`;
   const scale: Plot.ScaleOptions =
     title === "Loss"
-      ? { type: "sqrt", zero: true }
+      ? { type: "log", tickFormat: "~g" }
       : { domain: [0, 1], tickFormat: (share: number) => String(100 * share) };
   return {
     height: 130,
@@ -69,7 +69,7 @@ function history(title: "Loss" | "Dev F1", points: RunRow["losses"], epochs: num
     x: { label: "Epoch", labelArrow: "none", domain: [0, epochs], ticks: Math.min(epochs, 5) },
     y: { label: title, labelArrow: "none", grid: true, ticks: 3, tickSize: 0, ...scale },
     marks: [
-      Plot.ruleY([0], { strokeOpacity: 0.4 }),
+      Plot.frame({ anchor: "bottom", strokeOpacity: 0.4 }),
       Plot.line(points, { ...at, stroke: colour }),
       Plot.dot(title === "Loss" ? points.slice(-1) : points, { ...at, fill: colour, r: 2.5 }),
     ],

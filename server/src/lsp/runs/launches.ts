@@ -15,6 +15,7 @@ import type { Services } from "../services";
 import { requireRoot, requireTrust } from "./conditions";
 import { inThread } from "./inThread";
 import type { Survey } from "./launchTasks";
+import { guessCorpora } from "./nearRoot";
 
 export function launchHandlers(services: Services): Handlers<Pick<RunsServerApi, "launchOptions" | "plan" | "launch">> {
   // A form asks for a plan at every key, so the files are read once for each time that it opens.
@@ -29,7 +30,7 @@ export function launchHandlers(services: Services): Handlers<Pick<RunsServerApi,
         ...splits,
       }));
       return {
-        corpora: corpora.filter(({ train }) => train.length > 0),
+        corpora: corpora.length > 0 ? corpora.filter(({ train }) => train.length > 0) : guessCorpora(root),
         presets: presetNames.map((name) => {
           const { description, encoder, head, gamma } = presets[name];
           return { name, description, encoder, head, gamma };

@@ -1,14 +1,13 @@
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../base/errors";
-import { diskFiles } from "../../formats/files";
 import type { RunEvent, RunSummary } from "../../protocol/runs";
 import type { RunList, RunRow } from "../../protocol/runsPanel";
 import { isRun, listRuns, readRun } from "../../runs/store";
 import type { Services } from "../services";
 import { requireRoot, requireTrust } from "./conditions";
+import { findRuns } from "./nearRoot";
 
-/** How far below the root, how widely and how often to look for runs that the command line made. */
-const SEARCH = { depth: 3, folders: 2000, everyMilliseconds: 10_000 };
+const SEARCH_EVERY_MS = 10_000;
 const LOSS_POINTS = 120;
 
 /** The runs of the project: those under .nestling/runs, any that `--out` put near the root, and the active one. */
@@ -37,7 +36,7 @@ export class RunListing {
   private elsewhere(): string[] {
     const { root } = this.services;
     if (root === undefined) return [];
-    if (this.search?.root !== root || Date.now() - this.search.time > SEARCH.everyMilliseconds) {
+    if (this.search?.root !== root || Date.now() - this.search.time > SEARCH_EVERY_MS) {
       this.search = { root, time: Date.now(), found: findRuns(root) };
     }
     return this.search.found;
@@ -51,32 +50,6 @@ export class RunListing {
     } catch (error) {
       return messageOf(error);
     }
-  }
-}
-
-/** Other tools write a run.json too, so here a run is known by its log as well. */
-function findRuns(root: string): string[] {
-  const found: string[] = [];
-  const pending = [{ folder: root, depth: 0 }];
-  for (const { folder, depth } of pending) {
-    const entries = entriesOf(folder);
-    if (entries.some(({ name }) => name === "events.jsonl") && isRun(folder)) found.push(folder);
-    else if (depth < SEARCH.depth && pending.length < SEARCH.folders) {
-      const below = entries.filter(
-        ({ name, isFolder }) => isFolder && !name.startsWith(".") && name !== "node_modules",
-      );
-      for (const { name } of below.slice(0, SEARCH.folders))
-        pending.push({ folder: join(folder, name), depth: depth + 1 });
-    }
-  }
-  return found;
-}
-
-function entriesOf(folder: string): NonNullable<ReturnType<typeof diskFiles.list>> {
-  try {
-    return diskFiles.list(folder) ?? [];
-  } catch {
-    return []; // A folder that we may not read holds no run of ours.
   }
 }
 
