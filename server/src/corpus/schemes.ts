@@ -74,33 +74,36 @@ export function prefixAt(scheme: SchemeName, entity: Entity, tokenIndex: number,
   return prefixes[scheme][isFirst ? (isLast ? "single" : "begin") : isLast ? "end" : "inside"];
 }
 
-/** Counts of what tells the schemes apart. */
+const CLUES = ["free begin", "free inside", "B", "I", "M", "E", "S", "L", "U"];
+
+/** Counts of what tells the schemes apart. A tag is free when the token before it has another type or none. */
 export class SchemeEvidence {
-  private readonly counts = new Map<string, number>();
+  private readonly counts = CLUES.map(() => 0);
 
   /** Notes one tag of a first layer. */
   observe(before: Tag | undefined, tag: Tag): void {
-    const startsFreely = before?.type !== tag.type;
-    this.add(startsFreely && (tag.role === "begin" || tag.role === "inside") ? `start ${tag.role}` : "other", 1);
-    this.add(tag.prefix, 1);
+    if (before?.type !== tag.type) this.note(`free ${tag.role}`);
+    this.note(tag.prefix);
   }
 
   include(other: SchemeEvidence): void {
-    for (const [key, count] of other.counts) this.add(key, count);
+    for (let clue = 0; clue < CLUES.length; clue++) this.counts[clue]! += other.counts[clue]!;
   }
 
   /** The scheme that most tags follow, so that a few mistakes are reported and do not change the reading. */
   get scheme(): SchemeName {
-    const count = (...keys: string[]): number => keys.reduce((sum, key) => sum + (this.counts.get(key) ?? 0), 0);
+    const count = (...clues: string[]): number =>
+      clues.reduce((sum, clue) => sum + this.counts[CLUES.indexOf(clue)]!, 0);
     const [bioes, bilou] = [count("E", "S"), count("L", "U")];
-    if (2 * (bioes + bilou) > count("start begin", "start inside")) {
+    if (2 * (bioes + bilou) > count("free begin", "free inside")) {
       return bilou > bioes ? "BILOU" : count("M") > count("I") ? "BMES" : "BIOES";
     }
-    if (count("start inside") <= count("start begin")) return "IOB2";
+    if (count("free inside") <= count("free begin")) return "IOB2";
     return count("B") > 0 ? "IOB1" : "IO";
   }
 
-  private add(key: string, count: number): void {
-    this.counts.set(key, (this.counts.get(key) ?? 0) + count);
+  private note(clue: string): void {
+    const index = CLUES.indexOf(clue);
+    if (index >= 0) this.counts[index]!++;
   }
 }

@@ -1,5 +1,5 @@
 import { getOrCreate } from "../base/collections";
-import type { LabelledSentence } from "../corpus/document";
+import { sentencesOf, type LabelledSentence } from "../corpus/document";
 import { sameSpan, type Entity } from "../corpus/span";
 import type { AnnotatedFile, Problem } from "./annotatedFile";
 import { entityProblem, retyping } from "./labelProblems";
@@ -11,18 +11,29 @@ interface Tally {
   readonly counts: Map<string, number>;
 }
 
-/** Finds strings that a corpus labels in more than one way. To update a file, remove its old reading and add the new. */
+/** Finds strings that a corpus labels in more than one way.  */
 export class LabelIndex {
   private readonly byForm = new Map<string, Tally>();
   /** A sentence that an edit left alone keeps its `entities`, so its strings are looked up once. */
   private readonly byEntities = new WeakMap<readonly Entity[], Tally[]>();
 
   add(file: AnnotatedFile): void {
-    this.count(file, 1);
+    this.count(sentencesOf(file.documents), 1);
   }
 
   remove(file: AnnotatedFile): void {
-    this.count(file, -1);
+    this.count(sentencesOf(file.documents), -1);
+  }
+
+  /** The same as removing and adding, but it passes over the sentences before and after an edit. */
+  replace(earlier: AnnotatedFile, file: AnnotatedFile): void {
+    const [before, after] = [sentencesOf(earlier.documents), sentencesOf(file.documents)];
+    const limit = Math.min(before.length, after.length);
+    let [head, tail] = [0, 0];
+    while (head < limit && before[head]!.entities === after[head]!.entities) head++;
+    while (head + tail < limit && before.at(-1 - tail)!.entities === after.at(-1 - tail)!.entities) tail++;
+    this.count(before.slice(head, before.length - tail), -1);
+    this.count(after.slice(head, after.length - tail), 1);
   }
 
   /** Entities whose string has another type at least as often. They may be right, so they are only pointed out. */
@@ -52,16 +63,14 @@ export class LabelIndex {
     return problems;
   }
 
-  private count(file: AnnotatedFile, step: 1 | -1): void {
-    for (const { sentences } of file.documents) {
-      for (const sentence of sentences) {
-        this.talliesOf(sentence).forEach(({ counts }, index) => {
-          const { type } = sentence.entities[index]!;
-          const count = (counts.get(type) ?? 0) + step;
-          if (count > 0) counts.set(type, count);
-          else counts.delete(type);
-        });
-      }
+  private count(sentences: readonly LabelledSentence[], step: 1 | -1): void {
+    for (const sentence of sentences) {
+      this.talliesOf(sentence).forEach(({ counts }, index) => {
+        const { type } = sentence.entities[index]!;
+        const count = (counts.get(type) ?? 0) + step;
+        if (count > 0) counts.set(type, count);
+        else counts.delete(type);
+      });
     }
   }
 

@@ -6,7 +6,7 @@ import { allowOverlap, allows, declareType, type Overlap } from "./brat/configur
 import { isBratFile } from "./brat/read";
 import { sentenceAt } from "./changes";
 import { rangeOf } from "./prose";
-import { isSlipFor, likeness, typesWithoutSlips } from "./typeNames";
+import { countTypes, isSlipFor, likeness, typesWithoutSlips } from "./typeNames";
 import { quote } from "./wording";
 
 const MOST_TYPES_OFFERED = 6;
@@ -14,10 +14,13 @@ const MOST_TYPES_OFFERED = 6;
 /** What is wrong with labels that were read well, in any format: their types, and how they overlap. */
 export function labelProblems(file: AnnotatedFile): Problem[] {
   const problems: Problem[] = [];
-  const knownTypes = file.declaredTypes.size > 0 ? new Set(file.declaredTypes.keys()) : typesWithoutSlips(file);
+  const counts = countTypes(file);
+  const knownTypes = file.declaredTypes.size > 0 ? new Set(file.declaredTypes.keys()) : typesWithoutSlips(counts);
+  const areAllKnown = [...counts.keys()].every((type) => knownTypes.has(type));
   file.documents.forEach(({ sentences }, documentIndex) =>
     sentences.forEach(({ entities }, sentenceIndex) => {
-      for (const entity of entities) {
+      if (areAllKnown && entities.length < 2) return;
+      for (const entity of areAllKnown ? [] : entities) {
         if (!knownTypes.has(entity.type))
           problems.push(unknownType(file, { documentIndex, sentenceIndex }, entity, knownTypes));
       }

@@ -4,7 +4,7 @@ import type { FormatName, ReadOptions } from "./annotatedFile";
 import { findById, mirrorFolder, sideOf, stemOf } from "./bsnlp/folders";
 import { rawHeaderOf } from "./bsnlp/read";
 import { idOf, parseList } from "./bsnlp/rows";
-import { detectLayout, type Layout } from "./conll/layout";
+import { detectLayout } from "./conll/layout";
 import type { FileSource } from "./files";
 import { recordOn } from "./jsonl/read";
 import { Refusal } from "./limits";
@@ -39,12 +39,8 @@ export function recognise(path: string, files: FileSource, options: ReadOptions 
   const pair = bratPair(path, files) ?? bsnlpPair(path, text, files);
   if (pair) return pair;
   if (looksLikeJsonl(text)) return single("jsonl");
-  if (looksLikeColumns(detectLayout(text))) return single("conll");
+  if (detectLayout(text).isConvincing) return single("conll");
   return options.plainText && !text.includes("\0") ? single("text") : undefined;
-}
-
-function looksLikeColumns({ fit, style, hasEntities }: Layout): boolean {
-  return hasEntities && fit >= (style === "prefixed" ? 0.6 : 0.95);
 }
 
 function looksLikeJsonl(text: string): boolean {

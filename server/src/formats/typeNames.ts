@@ -4,13 +4,17 @@ import type { AnnotatedFile } from "./annotatedFile";
 const RARITY = 5;
 const MOST_COMPARED = 50;
 
-/** The types that a file uses, less those that look like a slip for a far commoner one. */
-export function typesWithoutSlips({ documents }: AnnotatedFile): Set<string> {
+export function countTypes({ documents }: AnnotatedFile): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { sentences } of documents) {
     for (const { entities } of sentences)
       for (const { type } of entities) counts.set(type, (counts.get(type) ?? 0) + 1);
   }
+  return counts;
+}
+
+/** The types that a file uses, less those that look like a slip for a far commoner one. */
+export function typesWithoutSlips(counts: ReadonlyMap<string, number>): Set<string> {
   const ranked = [...counts].sort((a, b) => b[1] - a[1]);
   const common = ranked.slice(0, MOST_COMPARED);
   const isSlip = ([type, count]: [string, number]): boolean =>

@@ -12,5 +12,5 @@ function spell(character: string): string {
 }
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? singular : plural}`;
+  return `${count < 1000 ? count : count.toLocaleString("en-US")} ${count === 1 ? singular : plural}`;
 }

@@ -102,7 +102,8 @@ export function formatOffsets(fragments: readonly StatedFragment[]): string {
 /** Hands out ids above all that the text mentions. brat reuses freed ones, which would revive a dangling reference. */
 export function idsAfter(text: string, letter: string): () => string {
   let highest = 0n;
-  for (const [, digits] of text.matchAll(new RegExp(String.raw`(?:^|[\s:])[${letter}](\d{1,30})`, "g"))) {
+  const withoutFreeText = text.replace(/^([^\t\r\n]*\t[^\t\r\n]*)\t.*/gm, "$1");
+  for (const [, digits] of withoutFreeText.matchAll(new RegExp(String.raw`(?:^|[\s:])[${letter}](\d{1,30})`, "g"))) {
     if (BigInt(digits!) > highest) highest = BigInt(digits!);
   }
   return () => `${letter}${++highest}`;

@@ -12,6 +12,7 @@ import { unescapeWebAnno } from "./webanno";
 
 /** The lines between two blank ones. Offsets count from its start, so it stays valid wherever edits move it. */
 export interface Block {
+  readonly text: string;
   readonly items: readonly (SentenceRows | DocumentStart)[];
   readonly problems: readonly BlockProblem[];
   readonly evidence: SchemeEvidence;
@@ -87,7 +88,7 @@ export function parseBlock(text: string, layout: Layout): Block {
   }
   const isSentence = (item: SentenceRows): boolean => item.damaged.length < item.tokens.length;
   const kept = items.filter((item) => "documentId" in item || isSentence(item));
-  return { items: kept, problems, comments, evidence: evidenceIn(kept, layout) };
+  return { text, items: kept, problems, comments, evidence: evidenceIn(kept, layout) };
 }
 
 function documentStartOn(line: string): DocumentStart | undefined {

@@ -23,15 +23,15 @@ export interface Layout extends Omit<Spelling, "scheme"> {
   readonly attribute?: string;
   /** Columns that hold tags but not entities, each with the reason. */
   readonly ignored: readonly string[];
-  /** The share of the rows that fit, from 0 to 1. */
-  readonly fit: number;
-  readonly hasEntities: boolean;
+  /** The content alone shows this to be a column file, whatever its name. */
+  readonly isConvincing: boolean;
 }
 
 type Labelling = Pick<Layout, "labelColumns" | "notation" | "style" | "attribute" | "ignored">;
 
 const CHUNK_TYPE = /^(?:NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP|NC|VC|PC)$/;
 const USUAL_TYPE = /^(?:PER|PERSON|LOC|LOCATION|ORG|ORGANI[SZ]ATION|MISC|GPE)$/i;
+const MOST_COLUMNS = 100;
 const PLAIN = { notation: tagNotation, style: "prefixed", ignored: [] } as const;
 
 export function detectLayout(text: string, overrides: ColumnOverrides = {}): Layout {
@@ -56,11 +56,19 @@ export function detectLayout(text: string, overrides: ColumnOverrides = {}): Lay
     tokenColumn,
     tokenPrefix: rows.length > 1 && shareOf(rows, (row) => !!row[tokenColumn]?.startsWith(prefix)) > 0.95 ? prefix : "",
     blanks: labelColumns.map(
-      (column) => commonest(labelsOf(column).filter((label) => isOutside(label) && (label || attribute))) ?? "O",
+      (column) =>
+        commonest(labelsOf(column).filter((label) => isOutside(label) && (label || attribute))) ??
+        (attribute ? "" : notation === bracketNotation ? "*" : "O"),
     ),
-    fit: shareOf(rows, fits),
-    hasEntities: labelColumns.some((column) => !labelsOf(column).every(isOutside)),
+    isConvincing: convinces(labelsOf(labelColumns[0] ?? -1), shareOf(rows, fits), style),
   };
+}
+
+/** Ordinary tables have columns of blood groups (O, AB) and of aircraft (B-737), so a short file must be plain. */
+function convinces(labels: readonly string[], fit: number, style: Layout["style"]): boolean {
+  if (fit < (style === "prefixed" ? 0.6 : 0.95)) return false;
+  if (labels.length >= 20 && shareOf(labels, (label) => label === "O") > 0.5) return true;
+  return labels.some((label) => (style === "type-only" ? USUAL_TYPE.test(label) : /\p{L}{2}/u.test(label)));
 }
 
 /** Empty if the cell lacks the attribute. */
@@ -71,7 +79,7 @@ export function labelIn(cell: string, attribute: string | undefined): string {
 }
 
 function columnOf({ rows, width }: Sample, column: number): string[] {
-  return rows.filter((row) => row.length >= width || width > 8).flatMap((row) => row[column] || []);
+  return rows.filter((row) => row.length === width || width > 8).flatMap((row) => row[column] || []);
 }
 
 function isWebAnno(sample: Sample): boolean {
@@ -96,7 +104,8 @@ function findLabels(sample: Sample, names: readonly string[], tokens: number, st
   // HIPE's other NE columns are other readings of the same mention, not layers.
   const hipe = ["NE-COARSE-LIT", "NE-NESTED"].map((name) => names.indexOf(name)).filter((column) => column >= 0);
   const given = stated?.map((column) => column - 1) ?? (hipe.length > 0 ? hipe : undefined);
-  const candidates = given ?? Array.from({ length: Math.min(sample.width, 100) }, (_, i) => i).slice(tokens + 1);
+  const all = Array.from({ length: Math.min(sample.width, MOST_COLUMNS) }, (_, column) => column);
+  const candidates = given ?? all.filter((column) => column > tokens || (column < tokens && names.length > 0));
   const columns = new Map(candidates.map((column) => [column, columnOf(sample, column)]));
 
   const tagged = given ? { labelColumns: given, ignored: [] } : findLayers(sample, columns);

@@ -25,9 +25,7 @@ export function isDocumentStart(line: string): boolean {
 
 export function sampleOf(text: string, separatorOverride?: Separator): Sample {
   const lines = sampleLines(text).filter((line) => !isBlank(line) && !isDocumentStart(line));
-  const isRow = (line: string): boolean => !line.startsWith("#");
-  // A file may consist of hashtags alone.
-  const body = lines.some(isRow) ? lines.filter(isRow) : lines.filter((line) => /^#\S*\s+(?:O|[BI]-\S+)$/.test(line));
+  const body = lines.filter((line) => !line.startsWith("#") || /^#\S*\s+(?:O|[A-Z]-\S+)(?:\s|$)/.test(line));
   const separator = separatorOverride ?? (shareOf(body, (line) => line.trim().includes("\t")) >= 0.5 ? "tab" : "space");
   const all = body.map((line) =>
     splitCells(line, separator)
