@@ -4,6 +4,7 @@ import { codeOf, messageOf } from "../base/errors";
 import { addCheckCommand } from "./check";
 import { addConvertCommand } from "./convert";
 import { addEvaluateCommand } from "./evaluate";
+import { addExportCommand } from "./export";
 import { addLspCommand } from "./lsp";
 import { addPredictCommand } from "./predict";
 import { addReportCommand } from "./report";
@@ -31,6 +32,7 @@ for (const addCommand of [
   addEvaluateCommand,
   addSweepCommand,
   addReportCommand,
+  addExportCommand,
   addLspCommand,
 ]) {
   addCommand(program);

@@ -55,8 +55,12 @@ export function requireVacant(directory: string): void {
   if (isRun(directory)) {
     throw new UserError(`${directory} already holds a run.`, "Resume it with --resume, or choose another folder.");
   }
+  requireEmptyFolder(directory);
+}
+
+export function requireEmptyFolder(directory: string): void {
   if (existsSync(directory) && (!statSync(directory).isDirectory() || readdirSync(directory).length > 0)) {
-    throw new UserError(`${directory} exists and is not an empty folder.`, "Choose a new folder for the run.");
+    throw new UserError(`${directory} exists and is not an empty folder.`, "Choose a new folder.");
   }
 }
 

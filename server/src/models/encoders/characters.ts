@@ -7,8 +7,8 @@ import { Sequences } from "../layers/sequences";
 import type { Pass } from "../pass";
 
 const UNKNOWN = 0;
-const BOUNDARY = 1;
-const RESERVED = 2;
+export const BOUNDARY = 1;
+export const RESERVED = 2;
 
 /** A longer word keeps this many characters from each end, where its case and inflection are. */
 const KEPT_AT_EACH_END = 7;

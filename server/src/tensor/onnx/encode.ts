@@ -22,7 +22,8 @@ export function encodeOnnx({ inputs, outputs }: Graph): Uint8Array {
   return encodeModel(writer.graph);
 }
 
-function writeAll(writer: GraphWriter, outputs: readonly Tensor[]): void {
+/** Writes whatever the outputs depend on and the writer has no name for yet. */
+export function writeAll(writer: GraphWriter, outputs: readonly Tensor[]): void {
   for (const tensor of topologicalOrder(outputs, (tensor) => writer.nameOf(tensor) !== undefined)) {
     writer.setName(tensor, write(writer, tensor));
   }

@@ -1,0 +1,41 @@
+import { writeAll } from "../../tensor/onnx/encode";
+import { encodeModel } from "../../tensor/onnx/schema";
+import { GraphWriter } from "../../tensor/onnx/writer";
+import { Tensor } from "../../tensor/tensor";
+import { RESERVED } from "../encoders/characters";
+import type { TrainedModel } from "../modelFolder";
+import { Pass } from "../pass";
+import { sentenceLayout } from "./sentenceLayout";
+
+/** The files of a model that any ONNX runtime can run, by name. docs/export.md describes them. */
+export function exportedFiles(trained: TrainedModel): Map<string, string | Uint8Array> {
+  const { architecture, transformer } = trained.model;
+  const { types, words, characters } = architecture;
+  const numbered = (items: readonly string[], first: number): Record<string, number> =>
+    Object.fromEntries(items.map((item, index) => [item, first + index]));
+
+  const files = new Map<string, string | Uint8Array>([
+    ["model.onnx", onnxModel(trained)],
+    ["labels.json", JSON.stringify([null, ...types])],
+  ]);
+  if (transformer) files.set("tokenizer.json", transformer.wordPieces.definition);
+  if (words) files.set("words.json", JSON.stringify(numbered(words.vocabulary, 1)));
+  if (characters) files.set("characters.json", JSON.stringify(numbered(characters.alphabet, RESERVED)));
+  return files;
+}
+
+function onnxModel({ model, weights }: TrainedModel): Uint8Array {
+  const pass = new Pass({ constants: weights });
+  const probabilities = model.scores(pass).logits.softmax();
+
+  const writer = new GraphWriter();
+  const layout = sentenceLayout(writer, model.architecture);
+  for (const [name, { tensor }] of pass.inputs) writer.setName(tensor, layout[name]!.cast(tensor.type).name);
+  writeAll(writer, [probabilities]);
+
+  const spans = Tensor.input("spans", ["spans", 2], "int32");
+  writer.setName(spans, layout["spans.first"]!.beside(layout["spans.last"]!.plus(1)).cast("int32").name);
+  writer.addOutput(spans, "spans");
+  writer.addOutput(probabilities, "probabilities");
+  return encodeModel(writer.graph);
+}

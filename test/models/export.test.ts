@@ -1,0 +1,48 @@
+import { InferenceSession, Tensor } from "onnxruntime-node";
+import { expect, test } from "vitest";
+import { exportedFiles } from "../../server/src/models/export/exportModel";
+import { Forward } from "../../server/src/models/forward";
+import { spansOf } from "../../server/src/models/windows";
+import { cpu } from "../support/devices";
+import { combinations, tinyModel } from "./tinyModels";
+
+/** The inputs as docs/export.md describes them. */
+function inputsFor(words, files, wordPieces) {
+  const tensor = (data, shape = [data.length]) => new Tensor("int32", Int32Array.from(data), shape);
+  const inputs = {};
+  if (files.has("tokenizer.json")) {
+    const pieces = words.map((word) => wordPieces.of(word));
+    inputs.piece_ids = tensor([wordPieces.opening, ...pieces.flat(), wordPieces.closing]);
+    inputs.piece_words = tensor([-1, ...pieces.flatMap((ids, index) => ids.map(() => index)), -1]);
+  }
+  if (files.has("words.json")) {
+    inputs.word_ids = tensor(words.map((word) => JSON.parse(files.get("words.json"))[word.toLowerCase()] ?? 0));
+  }
+  const characters = JSON.parse(files.get("characters.json"));
+  const width = Math.max(...words.map((word) => word.length));
+  const rows = words.flatMap((word) =>
+    Array.from({ length: width }, (_, at) => (word[at] ? (characters[word[at]] ?? 0) : 1)),
+  );
+  return { ...inputs, character_ids: tensor(rows, [words.length, width]) };
+}
+
+test.each(combinations)(
+  "an exported $head on $encoder gives the run's probabilities from ids alone",
+  async (choice) => {
+    const trained = await tinyModel(choice);
+    const { model, weights } = trained;
+    const files = exportedFiles(trained);
+    expect(JSON.parse(files.get("labels.json"))).toEqual([null, "LOC", "ORG"]);
+    const exported = await InferenceSession.create(files.get("model.onnx"));
+    const ours = await Forward.compile((pass) => model.scores(pass).logits.softmax(), weights, cpu);
+
+    for (const text of ["Oslo", "Oslo Bank", "The Bank of Norway left a b c d e f Zürich"]) {
+      const words = text.split(" ");
+      const spans = spansOf(model.windows(words)[0], model.architecture.head.maxSpanWidth);
+      const expected = await ours.run({ sentences: [words], spans: spans.map((span) => ({ sentence: 0, ...span })) });
+      const result = await exported.run(inputsFor(words, files, model.transformer?.wordPieces));
+      expect([...result.spans.data]).toEqual(spans.flatMap(({ start, end }) => [start, end]));
+      expect([...result.probabilities.data]).toEqual([...expected.data].map((value) => expect.closeTo(value, 5)));
+    }
+  },
+);
