@@ -70,3 +70,8 @@ test("an epoch has every example once, in batches of similar length", () => {
   expect(batches.length).toBe(13);
   for (const batch of batches) expect(Math.max(...batch) - Math.min(...batch)).toBeLessThan(30);
 });
+
+test("nothing inside an audited entity is trained on, even under Full Negative", () => {
+  const targets = targetsOf({ ...flat, withheld: [{ start: 4, end: 8, type: "ORG" }] }, { gamma: 1 });
+  expect([targets.size, targets.has("4-8"), targets.has("6-8")]).toEqual([46, true, false]);
+});

@@ -20,6 +20,8 @@ const FILE = "data.json";
 export interface TrainingSentence extends LabelledSentence {
   /** Spans that are known to be no entity. */
   readonly rejected?: readonly Entity[];
+  /** Outer entities whose insides are never trained on, whatever γ is. */
+  readonly withheld?: readonly Entity[];
 }
 
 /** A sentence with all of its labels, and its place. */
@@ -120,9 +122,11 @@ function placedSentences(file: AnnotatedFile, log?: DecisionLog): PlacedSentence
 function supervised(sentence: PlacedSentence, supervision: Supervision, audit?: Audit): TrainingSentence {
   const { tokens, entities, rejected } = sentence;
   const outer = outermost(entities);
-  if (supervision === "flat") return { tokens, entities: outer };
+  const audited = audit?.outersIn(tokens) ?? [];
+  const withheld = audited.length > 0 ? audited : undefined;
+  if (supervision === "flat") return { tokens, entities: outer, withheld };
   const mayUse = (entity: Entity): boolean => outer.includes(entity) || !audit?.covers(tokens, entity);
-  return { tokens, entities: entities.filter(mayUse), rejected: rejected?.filter(mayUse) };
+  return { tokens, entities: entities.filter(mayUse), rejected: rejected?.filter(mayUse), withheld };
 }
 
 function requireEntities(sentences: readonly LabelledSentence[], paths: readonly string[], purpose: string): void {

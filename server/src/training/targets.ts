@@ -30,13 +30,14 @@ export function spanBatch(examples: readonly Example[], options: TargetOptions, 
   const spans: BatchSpan[] = [];
   const soft: [row: number, target: number[]][] = [];
 
-  examples.forEach(({ window, sentence: { tokens, entities, rejected = [] } }, sentence) => {
+  examples.forEach(({ window, sentence: { tokens, entities, rejected = [], withheld = [] } }, sentence) => {
     const targets = softTargets(entities, tokens.length, options);
     const certain = new Set([...entities, ...rejected].map((span) => keyOf(span, tokens.length)));
     for (const { start, end } of spansOf(window, options.maxSpanWidth)) {
       const span = { start: start + window.offset, end: end + window.offset };
       const key = keyOf(span, tokens.length);
-      if (isWithin(span, entities) && !certain.has(key) && random.fraction() >= options.gamma) continue;
+      const isUnknown = isWithin(span, entities) && !certain.has(key);
+      if (isUnknown && (random.fraction() >= options.gamma || isWithin(span, withheld))) continue;
       const target = targets.get(key);
       if (target) soft.push([spans.length, target]);
       spans.push({ sentence, start, end });

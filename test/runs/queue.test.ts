@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { cancelRun, enqueueRuns, followRun } from "../../server/src/runs/control";
+import { createRun, deleteRun, listRuns, readRun } from "../../server/src/runs/store";
+import { folderWith } from "../support/folder";
+import { tinyCorpus } from "../support/tinyCorpus";
+
+const ended = async (directory: string) => (await followRun(directory, () => {})).state;
+
+test("queued runs train one at a time, and either a waiting or a training one can be cancelled", async () => {
+  const root = folderWith(tinyCorpus);
+  const request = { train: [join(root, "train.conll")], device: "cpu", threads: 1 };
+  const [endless, dropped, last] = Object.entries({ endless: 100_000, dropped: 1, last: 1 }).map(
+    ([name, epochs]) => createRun(join(root, "runs", name), { ...request, epochs }).directory,
+  );
+  onTestFinished(() => existsSync(endless) && cancelRun(endless));
+  enqueueRuns([endless, dropped]);
+  await vi.waitUntil(() => readRun(endless).events.some(({ kind }) => kind === "progress"), { timeout: 120_000 });
+  enqueueRuns([last]);
+  expect(() => deleteRun(endless)).toThrow("Cancel it before you delete it");
+
+  cancelRun(dropped);
+  expect(await ended(dropped)).toBe("cancelled");
+  expect(listRuns(join(root, "runs")).map(({ state }) => state)).toEqual(["running", "cancelled", "queued"]);
+
+  cancelRun(endless);
+  expect([await ended(endless), await ended(last)]).toEqual(["cancelled", "finished"]);
+  enqueueRuns([dropped, last]);
+  expect(await ended(dropped)).toBe("finished");
+  deleteRun(endless);
+  expect(existsSync(endless)).toBe(false);
+});
+
+test("an unreadable run is reported by name, and the others are still listed", () => {
+  const root = folderWith({ ...tinyCorpus, "runs/broken/run.json": "{" });
+  createRun(join(root, "runs/sweep/good"), { train: [join(root, "train.conll")] });
+  const errors = [];
+  expect(listRuns(join(root, "runs"), (error) => errors.push(error.message)).map(({ name }) => name)).toEqual(["good"]);
+  expect(errors).toEqual([expect.stringContaining(join("broken", "run.json"))]);
+});
