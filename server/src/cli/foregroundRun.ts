@@ -9,7 +9,7 @@ import { RunDisplay } from "./runDisplay";
 
 /** Fetches the encoder and tries a named device before a run is created, so that a failure leaves no folder. */
 export async function preflight({ encoder, device, threads = defaultThreads() }: RunSettings): Promise<void> {
-  if (device !== "auto") await chooseDevice({ choice: device, workload: "recurrent", threads });
+  if (device !== "auto") await chooseDevice({ choice: device, threads });
   if (encoder === BUILTIN) return;
   const display = new RunDisplay();
   await openEncoder(encoder, {

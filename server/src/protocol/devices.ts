@@ -16,7 +16,8 @@ export type Workload = "transformer" | "recurrent";
 
 export interface ProbeRequest {
   readonly device: Device;
-  readonly workload: Workload;
+  /** Without one, the device is only checked. */
+  readonly workload?: Workload;
   readonly threads: number;
 }
 

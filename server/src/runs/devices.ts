@@ -10,7 +10,7 @@ const REQUIRED_SPEED_UP = 1.5;
 
 export interface DeviceRequest {
   readonly choice: DeviceChoice;
-  readonly workload: Workload;
+  readonly workload?: Workload;
   readonly threads: number;
   readonly nodePath?: string;
 }
@@ -23,11 +23,15 @@ export async function chooseDevice(request: DeviceRequest): Promise<ChosenDevice
   const { choice } = request;
   if (choice === "cpu") return { device: choice, reason: "chosen by you" };
 
-  const gpu = await probe(choice === "auto" ? "webgpu" : choice, request);
   if (choice !== "auto") {
-    if ("milliseconds" in gpu) return { device: choice, reason: "chosen by you" };
-    throw new UserError(`The device ${choice} does not work here (${gpu.failure}).`, "Choose the device auto or cpu.");
+    const named = await probe(choice, { ...request, workload: undefined });
+    if ("milliseconds" in named) return { device: choice, reason: "chosen by you" };
+    throw new UserError(
+      `The device ${choice} does not work here (${named.failure}).`,
+      "Choose the device auto or cpu.",
+    );
   }
+  const gpu = await probe("webgpu", request);
   if ("failure" in gpu) return { device: "cpu", reason: "no GPU is available to WebGPU" };
 
   const cpu = await probe("cpu", request);

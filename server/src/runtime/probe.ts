@@ -1,21 +1,25 @@
-import type { ProbeRequest } from "../protocol/devices";
+import type { ProbeRequest, Workload } from "../protocol/devices";
 import { gradients } from "../tensor/gradients";
 import { lstm } from "../tensor/lstm";
 import { Tensor } from "../tensor/tensor";
 import { floats, sizeOf } from "../tensor/values";
 import { Session } from "./session";
 
-const TRIALS = 3;
+/** The first compiles the GPU's shaders. */
+const TRIALS = 2;
+
+const constant = (...shape: number[]): Tensor =>
+  Tensor.constant(floats(new Float32Array(sizeOf(shape)).fill(0.001), shape));
+
+const workloads: Record<Workload, (scale: Tensor) => Tensor> = {
+  recurrent: (scale) => lstm(constant(8, 32, 128).mul(scale), constant(512, 128), constant(512, 128), constant(512)),
+  transformer: (scale) => constant(512, 384).mul(scale).linear(constant(1536, 384), constant(1536)).map("gelu"),
+};
 
 /** The best time in milliseconds of a small forward and backward pass. Throws if the device cannot compute it. */
 export async function timeWorkload({ device, threads, workload }: ProbeRequest): Promise<number> {
-  const constant = (...shape: number[]): Tensor =>
-    Tensor.constant(floats(new Float32Array(sizeOf(shape)).fill(0.001), shape));
   const scale = Tensor.input("scale", []);
-  const y =
-    workload === "recurrent"
-      ? lstm(constant(24, 32, 128).mul(scale), constant(512, 128), constant(512, 128), constant(512))
-      : constant(1024, 384).mul(scale).linear(constant(1536, 384), constant(1536)).map("gelu");
+  const y = workload ? workloads[workload](scale) : scale;
   const outputs = new Map([["gradient", gradients(y.square().total(), [scale])[0]!]]);
   const session = await Session.create({ inputs: [scale], outputs }, { device, threads });
 
