@@ -70,7 +70,7 @@ describe("suggestions", () => {
 describe("problems", () => {
   test("a broken line gets a diagnostic, whose fix is a plain edit", async () => {
     const editor = await editorWith({ "a.conll": columns.replace("of I-ORG", "of I-ORG\nthe O") }).open("a.conll");
-    expect(editor.diagnostics("a.conll")).toMatchObject([{ code: "illegal-transition" }]);
+    expect(editor.diagnostics("a.conll")[0]).toMatchObject({ code: "illegal-transition", severity: 1 });
     const [fix] = editor.actions("a.conll", "‸Norway I-ORG");
     await editor.applyEdit("", fix!.edit!);
     expect(editor.diagnostics("a.conll").map(({ code }) => code)).not.toContain("illegal-transition");
@@ -89,6 +89,15 @@ describe("problems", () => {
     expect([editor.onDisk("a.ann"), editor.buffer("a.txt")]).toEqual([standoff, prose]);
     await editor.run("undoLastDecision");
     expect(editor.onDisk("a.ann")).toBe(broken);
+  });
+
+  test("a string that the rest of the corpus labels otherwise is pointed out in the text, with a fix", async () => {
+    const odd = standoff.replace("T2\tLOC", "T2\tORG");
+    const editor = await editorWith({ ...brat, "a.ann": odd, "b.txt": prose, "b.ann": standoff }).open("a.txt");
+    const noted = editor.diagnostics("a.txt").filter(({ code }) => code === "inconsistent-label");
+    expect(noted).toMatchObject([{ range: editor.at("a.txt", "‸Norway‸ waits").range }]);
+    await editor.quickFix("a.txt", "Norway waits", "Change the type to LOC");
+    expect(editor.onDisk("a.ann")).toBe(standoff);
   });
 
   test("go when the file is closed", async () => {

@@ -132,6 +132,7 @@ export class FakeEditor implements Host {
   tell = (_: unknown, message: string) => void this.messages.push(message);
   reveal = async (location: Location) => void (this.revealed = location);
   pick = async (question: Question) => this.answer(question) as string | undefined;
+  offer = async (_: string, action: string) => this.answers.length > 0 && this.answer(action) === true;
   confirm = async (message: string) => this.answer(message) === true;
 
   log(error: unknown) {

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import type { DocumentSymbol, MarkupContent } from "vscode-languageserver";
+import { completions } from "../../server/src/lsp/features/completion";
 import { hover } from "../../server/src/lsp/features/hover";
 import { allMentions, definitions } from "../../server/src/lsp/features/navigation";
 import { folds, outline } from "../../server/src/lsp/features/outline";
 import { bracketed } from "../../server/src/lsp/features/prose";
 import { editorWith, type FakeEditor } from "./fakeEditor";
-import { lines, brat, bsnlp, columns } from "./samples";
+import { lines, brat, bsnlp, columns, standoff } from "./samples";
 
 const nested = columns.replace("Norway I-ORG", "Norway I-ORG|B-LOC");
 
@@ -42,6 +43,25 @@ test("brackets name the type where entities cross", () => {
     { start: 1, end: 3, type: "B" },
   ];
   expect(bracketed(["x", "y", "z"], entities)).toBe("[A x [B y A] z]");
+});
+
+describe("completion", () => {
+  const offered = (editor: FakeEditor, name: string, at: string) =>
+    completions(editor.cursor(name, at)).map(({ label }) => label);
+
+  test("offers the tags that are legal after the line above, and not the half-typed one", async () => {
+    const editor = await editorWith({ "a.conll": columns }).open("a.conll");
+    editor.type("a.conll", "agreed O", "agreed B-L");
+    expect(offered(editor, "a.conll", "agreed B-L‸")).toEqual(["I-ORG", "B-LOC", "B-ORG", "O"]);
+    expect(offered(editor, "a.conll", "agr‸eed")).toEqual([]);
+  });
+
+  test("offers types in an .ann, and nothing in its text", async () => {
+    const editor = await (await editorWith(brat).open("a.txt")).open("a.ann");
+    editor.type("a.ann", standoff, `${standoff}T4\t`);
+    expect(offered(editor, "a.ann", "T4\t‸")).toEqual(["LOC", "ORG"]);
+    expect(offered(editor, "a.txt", "Bank")).toEqual([]);
+  });
 });
 
 describe("outline and folding", () => {
@@ -84,6 +104,14 @@ describe("navigation", () => {
     const targets = (name: string, at: string) => definitions(editor.service, editor.cursor(name, at));
     expect(targets("a.txt", "‸Bank")).toEqual([editor.at("a.ann", "‸T3\tORG 32 46\tBank of Norway‸")]);
     expect(targets("a.ann", "T2")).toEqual([editor.at("a.txt", "‸Norway‸ waits")]);
+  });
+
+  test("go to definition follows an id, and finds both parts of an entity with a gap", async () => {
+    const more = lines("T4\tORG 32 36;40 46\tBank Norway", "R1\tIn Arg1:T3 Arg2:T1");
+    const editor = await (await editorWith({ ...brat, "a.ann": standoff + more }).open("a.txt")).open("a.ann");
+    const targets = (at: string) => definitions(editor.service, editor.cursor("a.ann", at));
+    expect(targets("Arg1:T‸3")).toEqual([editor.at("a.ann", "‸T3‸\tORG")]);
+    expect(targets("T4").map((location) => editor.textAt(location))).toEqual(["Bank", "Norway"]);
   });
 
   test("find all mentions covers the corpus's closed files, whatever the type", async () => {

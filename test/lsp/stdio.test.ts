@@ -86,7 +86,7 @@ test("a rejection in a BRAT text survives a restart of the server", async () => 
   await expect.poll(document.codes, patiently).toEqual(["suggestion"]);
   const [accept, reject] = await document.quickFixes();
   expect(accept!.edit).toEqual({
-    changes: { [first.uriOf("a.ann")]: [{ range: Range.create(3, 0, 3, 0), newText: "T4\tLOC 40 46\tNorway\n" }] },
+    changes: { [first.uriOf("a.ann")]: [{ range: Range.create(2, 27, 2, 27), newText: "\nT4\tLOC 40 46\tNorway" }] },
   });
   await first.execute(reject!);
   await first.connection.sendRequest("shutdown");

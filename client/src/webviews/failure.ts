@@ -1,8 +1,5 @@
+export { withoutLinks } from "../../../server/src/protocol/notifications";
+
 export function failureMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** Notifications turn `[label](command:…)` into a link, and a file's name or a corpus's text must never become one. */
-export function withoutLinks(message: string): string {
-  return message.replaceAll("](", "] (");
 }

@@ -1,5 +1,6 @@
 import { MessageType, ShowMessageNotification, type ClientCapabilities, type Connection } from "vscode-languageserver";
 import { confirm, modelChanged, painted, pick, save } from "../protocol/editor";
+import { withoutLinks } from "../protocol/notifications";
 import type { Host } from "./host";
 
 /** An editor at the other end of a connection. Unless it is `extended`, only standard messages go to it. */
@@ -17,6 +18,10 @@ export function connectionHost(connection: Connection, capabilities: ClientCapab
     },
     confirm: async (message, action) =>
       (await connection.window.showWarningMessage(message, { title: action }))?.title === action,
+    offer: async (message, action) => {
+      const title = withoutLinks(action);
+      return (await connection.window.showInformationMessage(withoutLinks(message), { title }))?.title === title;
+    },
     reveal: async ({ uri, range }) => {
       if (!capabilities.window?.showDocument?.support) return;
       await connection.window.showDocument({ uri, selection: range, takeFocus: true });
@@ -24,8 +29,7 @@ export function connectionHost(connection: Connection, capabilities: ClientCapab
     tell: (level, message) =>
       void connection.sendNotification(ShowMessageNotification.type, {
         type: level === "error" ? MessageType.Error : MessageType.Info,
-        // VS Code would turn `[label](command:…)` in a corpus's text into a link.
-        message: message.replaceAll("](", "] ("),
+        message: withoutLinks(message),
       }),
     log: (error) => connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error)),
   };

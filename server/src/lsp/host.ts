@@ -13,6 +13,8 @@ export interface Host {
   save(uri: string): Promise<boolean>;
   pick(question: Question): Promise<string | undefined>;
   confirm(message: string, action: string): Promise<boolean>;
+  /** Unlike `confirm`, it does not interrupt, and may never be answered. */
+  offer(message: string, action: string): Promise<boolean>;
   reveal(location: Location): Promise<void>;
   tell(level: "info" | "error", message: string): void;
   log(error: unknown): void;

@@ -1,10 +1,19 @@
-import { Range, type ClientCapabilities, type Connection, type Position } from "vscode-languageserver";
-import { UserError } from "../base/errors";
+import {
+  LSPErrorCodes,
+  Range,
+  ResponseError,
+  type ClientCapabilities,
+  type Connection,
+  type Position,
+} from "vscode-languageserver";
+import { messageOf, UserError } from "../base/errors";
 import { Cursor } from "./cursor";
 import { codeActions } from "./features/codeActions";
+import { completions } from "./features/completion";
 import { hover } from "./features/hover";
 import { allMentions, definitions } from "./features/navigation";
 import { folds, outline } from "./features/outline";
+import { renameEdit, typeToRename } from "./features/rename";
 import type { Service } from "./service";
 
 interface Request {
@@ -47,5 +56,14 @@ export function answerRequests(connection: Connection, service: Service, capabil
   connection.onDocumentSymbol(answering(({ file, path, text }) => outline(file, path, text)));
   connection.onFoldingRanges(answering(({ file, text }) => folds(file, text, foldLimit)));
   connection.onDefinition(answering((cursor) => definitions(service, cursor)));
+  connection.onCompletion(answering(completions));
+  connection.onPrepareRename(answering(typeToRename));
+  connection.onRenameRequest(
+    answering((cursor, { newName }) =>
+      renameEdit(service, cursor, newName).catch(
+        (error: unknown) => new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error)),
+      ),
+    ),
+  );
   connection.onReferences(answering((cursor) => allMentions(service, cursor)));
 }

@@ -26,6 +26,8 @@ const capabilities: ServerCapabilities = {
   foldingRangeProvider: true,
   definitionProvider: true,
   referencesProvider: true,
+  completionProvider: { triggerCharacters: ["-", "|"] },
+  renameProvider: { prepareProvider: true },
 };
 
 export function serve(connection: Connection): void {

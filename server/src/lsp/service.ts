@@ -12,6 +12,7 @@ import { Decider } from "./editing/decider";
 import { Delivery } from "./editing/delivery";
 import { HandEdits } from "./editing/handEdits";
 import { History } from "./editing/history";
+import { NestingRules } from "./editing/nestingRules";
 import type { Host } from "./host";
 import { ActiveModel } from "./model/activeModel";
 import { Predictions } from "./model/predictions";
@@ -48,6 +49,7 @@ export class Service implements Services {
   readonly delivery: Delivery;
   readonly decider: Decider;
   readonly handEdits: HandEdits;
+  readonly nestingRules = new NestingRules(this);
   readonly publisher: Publisher;
   readonly bulk: Bulk;
   readonly review: Review;

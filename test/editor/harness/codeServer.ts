@@ -1,11 +1,10 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 import { WINDOW_SIZE, type Host, type Launch, type Window } from "./host";
+import { condaPackage, onPath } from "./programs";
 
 type CodeServer = Extract<Host, { kind: "code-server" }>;
 
@@ -13,18 +12,11 @@ type CodeServer = Extract<Host, { kind: "code-server" }>;
 const VERSION = "4.114.0";
 const ENTRY = "share/code-server/out/node/entry.js";
 
-export const cacheFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "nestling");
-
 /** Finds Chromium and code-server, which micromamba provides when it is absent, and installs the extension. */
 export function prepareCodeServer(vsix: string, scratch: string): Host {
   const browser = onPath("chromium", "chromium-browser", "google-chrome");
   if (!browser) throw new Error("Chromium is not on the PATH");
-  const prefix = join(cacheFolder, `code-server-${VERSION}`);
-  if (!existsSync(join(prefix, ENTRY))) {
-    if (!onPath("micromamba")) throw new Error(`it is not in ${prefix}, and micromamba is not on the PATH to fetch it`);
-    const create = ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge"];
-    execFileSync("micromamba", [...create, `code-server=${VERSION}`], { stdio: "inherit" });
-  }
+  const prefix = condaPackage("code-server", VERSION);
   const host = { kind: "code-server", prefix, chromium: browser, extensions: join(scratch, "extensions") } as const;
   const { node, args, env } = commandLine(host, join(scratch, "profile"));
   const { status, stderr } = spawnSync(node, [...args, "--install-extension", vsix], { env, encoding: "utf8" });
@@ -80,9 +72,4 @@ function addressFrom(log: NodeJS.ReadableStream) {
       })
       .on("close", () => reject(new Error("code-server ended before it listened.")));
   });
-}
-
-function onPath(...programs: string[]) {
-  const folders = process.env.PATH?.split(delimiter) ?? [];
-  return programs.flatMap((program) => folders.map((folder) => join(folder, program))).find(existsSync);
 }

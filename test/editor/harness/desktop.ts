@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from "@vscode/test-electron";
 import { _electron as electron } from "playwright-core";
-import { cacheFolder } from "./codeServer";
 import { WINDOW_SIZE, type Host, type Launch, type Window } from "./host";
+import { cacheFolder } from "./programs";
 
 /** The VS Code inside the pinned code-server, so that one set of selectors serves both. */
 const VERSION = "1.114.0";

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Page } from "playwright-core";
+import { expect } from "vitest";
 
 const themes = {
   light: { label: "Light Modern", className: "vs" },
@@ -49,13 +50,24 @@ export class Editor {
 
   /** Applies the quick fix at the cursor whose title contains the text. */
   async quickFix(title: string) {
-    await this.page
-      .locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
-      .filter({ visible: true })
-      .first()
-      .waitFor();
-    await this.page.keyboard.press("ControlOrMeta+.");
+    await this.openQuickFixes(title);
     await this.choose(".action-widget", title);
+  }
+
+  /** Opens the menu of quick fixes, once it has one with this text. */
+  async openQuickFixes(title: string) {
+    // The menu does not update itself, and VS Code drops a request for it when new diagnostics arrive.
+    await expect
+      .poll(async () => {
+        if (await this.page.locator(".action-widget").isVisible()) await this.page.keyboard.press("Escape");
+        await this.page.keyboard.press("ControlOrMeta+.");
+        await this.page
+          .locator(".action-widget .monaco-list-row", { hasText: title })
+          .first()
+          .waitFor({ timeout: 3000 });
+        return true;
+      })
+      .toBe(true);
   }
 
   async save() {
@@ -73,6 +85,18 @@ export class Editor {
         .filter((content) => content.startsWith('"') && content !== '""')
         .map((content) => content.slice(1, -1).trim()),
     );
+  }
+
+  /** The distinct backgrounds that decorations give to the text on screen. */
+  decorationColours() {
+    return this.page.$$eval(".editor-instance .view-overlays [class*=TextEditorDecorationType]", (boxes) => [
+      ...new Set(boxes.map((box) => getComputedStyle(box).backgroundColor)),
+    ]);
+  }
+
+  /** Restarts the window, and with it the extension and its server. */
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.runCommand("Developer: Reload Window")]);
   }
 
   get quickInput() {

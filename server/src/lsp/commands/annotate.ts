@@ -5,6 +5,7 @@ import { rangeOf } from "../../formats/prose";
 import type { Cursor } from "../cursor";
 import { nameOf, textOf, type Place } from "../places";
 import { chooseMention, chooseType, cursorFrom, type Command } from "./arguments";
+import { acceptAt } from "./decide";
 
 export const annotate: Command = async (service, location, givenType) => {
   const cursor = cursorFrom(service, location);
@@ -19,7 +20,7 @@ export const annotate: Command = async (service, location, givenType) => {
   if (cursor.view.entitiesIn(place).some((entity) => sameEntity(entity, mention.entity))) {
     return service.host.tell("info", `${nameOf(mention)} is already annotated.`);
   }
-  const { unheld } = await service.decider.accept(mention);
+  const { unheld } = await acceptAt(service, cursor, mention);
   if (unheld[0]) service.host.tell("info", `${unheld[0].reason} It is kept in .nestling/decisions.jsonl.`);
 };
 

@@ -7,6 +7,8 @@ import type { Command } from "./arguments";
 import { chooseModel } from "./chooseModel";
 import { accept, finishAccept, reject, undoLastDecision } from "./decide";
 import { nextSuggestion, previousSuggestion } from "./navigate";
+import { addColumn, chooseNesting } from "./nesting";
+import { renameType } from "./renameType";
 
 /** Those that package.json lists are in the palette. The others are for quick fixes. */
 export const commands = {
@@ -20,6 +22,9 @@ export const commands = {
   "nestling.retype": retype,
   "nestling.resize": resize,
   "nestling.deleteEntity": deleteEntity,
+  "nestling.renameType": renameType,
+  "nestling.chooseNesting": chooseNesting,
+  "nestling.addColumn": addColumn,
   "nestling.applyFix": applyFix,
   "nestling.chooseModel": chooseModel,
   ...reviewCommands,

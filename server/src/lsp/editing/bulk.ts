@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import type { WorkspaceEdit } from "vscode-languageserver";
 import { messageOf, UserError } from "../../base/errors";
 import type { TextEdit } from "../../formats/annotatedFile";
 import { writeEdits } from "../../formats/writeEdits";
+import type { Decision, DecisionDraft } from "../../review/decisionLines";
 import { newStep } from "../../review/decisions";
 import type { Host } from "../host";
 import type { Project } from "../workspace/project";
@@ -28,13 +28,16 @@ export class Bulk {
   ) {}
 
   /** One step for "Undo last decision". `doing` completes "Undid …". */
-  async apply(doing: string, project: Project, edits: Edits): Promise<void> {
-    const reversals = await this.commit(doing, project, edits);
+  async apply(doing: string, project: Project, edits: Edits, drafts: readonly DecisionDraft[] = []): Promise<void> {
+    let recorded: Decision[] = [];
+    const reversals = await this.commit(doing, project, edits, (step) => {
+      recorded = project.decisions.record(drafts, step);
+    });
     this.history.push(async () => {
       const back = this.reversing(reversals);
       if (!back) throw new Irreversible(`Files have changed since ${doing}.`, "Use the editor's undo, or git.");
-      await this.commit(`Undo ${doing}`, project, back);
-      return back.size > 0 ? doing : undefined;
+      await this.commit(`Undo ${doing}`, project, back, (step) => project.decisions.takeBack(recorded, step));
+      return back.size + recorded.length > 0 ? doing : undefined;
     });
   }
 
@@ -104,10 +107,7 @@ export class Bulk {
   /** As one workspace edit, which an editor makes wholly or not at all. */
   private async editBuffers(label: string, paths: readonly string[], edits: Edits): Promise<void> {
     if (paths.length === 0) return;
-    const parts = paths.map((path) => this.delivery.workspaceEdit(path, edits.get(path)!));
-    const edit: WorkspaceEdit = parts[0]!.documentChanges
-      ? { documentChanges: parts.flatMap((part) => part.documentChanges!) }
-      : { changes: Object.fromEntries(parts.flatMap((part) => Object.entries(part.changes!))) };
+    const edit = this.delivery.workspaceEdit(paths.map((path) => [path, edits.get(path)!] as const));
     if (await this.host.applyEdit(label, edit)) return;
     const names = paths.map((path) => basename(path)).join(", ");
     throw new UserError(`The editor did not change ${names}, so nothing was changed.`, "Try again.");

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { WorkspaceEdit } from "vscode-languageserver";
 import { UserError } from "../../base/errors";
 import type { TextEdit } from "../../formats/annotatedFile";
+import { lineEndOf, sortEdits } from "../../formats/text";
 import { writeEdits } from "../../formats/writeEdits";
 import type { Host } from "../host";
 import type { Buffers } from "../workspace/buffers";
@@ -39,12 +40,19 @@ export class Delivery {
     );
   }
 
-  workspaceEdit(path: string, edits: readonly TextEdit[]): WorkspaceEdit {
-    const text = this.buffers.placed(path);
-    const placed = edits.map(({ range, newText }) => ({ range: text.range(range), newText }));
-    if (!this.versioned) return { changes: { [text.uri]: placed } };
-    const version = this.buffers.get(path)?.document.version ?? null;
-    return { documentChanges: [{ textDocument: { uri: text.uri, version }, edits: placed }] };
+  workspaceEdit(byPath: Iterable<readonly [string, readonly TextEdit[]]>): WorkspaceEdit {
+    const documentChanges = [...byPath].map(([path, edits]) => {
+      const text = this.buffers.placed(path);
+      return {
+        textDocument: { uri: text.uri, version: this.buffers.get(path)?.document.version ?? null },
+        edits: beforeFinalLineEnd(text.text, edits).map(({ range, newText }) => ({
+          range: text.range(range),
+          newText,
+        })),
+      };
+    });
+    if (this.versioned) return { documentChanges };
+    return { changes: Object.fromEntries(documentChanges.map(({ textDocument, edits }) => [textDocument.uri, edits])) };
   }
 
   /**
@@ -56,7 +64,7 @@ export class Delivery {
     this.requireEditable(path);
     if (!this.editorCanSave(path)) return this.write(path, edits);
     const wasSaved = !this.buffers.get(path)?.unsaved;
-    if (!(await this.host.applyEdit(label, this.workspaceEdit(path, edits)))) {
+    if (!(await this.host.applyEdit(label, this.workspaceEdit([[path, edits]])))) {
       throw new UserError(`The editor did not change ${basename(path)}.`, "Check that it is writable, and try again.");
     }
     if (save && wasSaved) await this.host.save(this.buffers.uriOf(path));
@@ -67,4 +75,23 @@ export class Delivery {
     writeEdits(path, edits, this.buffers.read(path)?.text ?? "");
     this.onDidWrite(path);
   }
+}
+
+/**
+ * The same change, with whole lines at the file's end added or removed before its final line end. Neovim keeps that line
+ * end outside its buffer, and would leave a blank line after an edit that reaches past it.
+ */
+function beforeFinalLineEnd(text: string, edits: readonly TextEdit[]): TextEdit[] {
+  const sorted = sortEdits(edits);
+  const last = sorted.at(-1);
+  const lineEnd = lineEndOf(text);
+  if (last?.range.to !== text.length || !text.endsWith(lineEnd)) return sorted;
+  const from = last.range.from - lineEnd.length;
+  const newText = lineEnd + last.newText;
+  const isClear = from >= (sorted.at(-2)?.range.to ?? 0);
+  if (!isClear || !text.startsWith(lineEnd, from) || !newText.endsWith(lineEnd)) return sorted;
+  return sorted.with(-1, {
+    range: { from, to: text.length - lineEnd.length },
+    newText: newText.slice(0, -lineEnd.length),
+  });
 }

@@ -47,7 +47,7 @@ function acceptance(service: Service, cursor: Cursor, mention: Mention): Pick<Co
     if (unheld.length > 0 || warnings.length > 0 || !service.delivery.editorCanSave(annotationPath)) return byServer;
     const plannedOn = annotationPath === textPath ? "" : fingerprintOf(service.files.read(annotationPath)?.text ?? "");
     return {
-      edit: service.delivery.workspaceEdit(annotationPath, edits),
+      edit: service.delivery.workspaceEdit([[annotationPath, edits]]),
       command: command("nestling.finishAccept", cursor, referenceTo(mention), plannedOn),
     };
   } catch (error) {
@@ -64,7 +64,7 @@ function repair({ delivery }: Service, cursor: Cursor, problem: Problem, fix: Fi
     kind: CodeActionKind.QuickFix,
     diagnostics: [problemDiagnostic(problem, cursor.text)],
     ...(isPlain
-      ? { edit: delivery.workspaceEdit(fix.path, fix.edits) }
+      ? { edit: delivery.workspaceEdit([[fix.path, fix.edits]]) }
       : { command: command("nestling.applyFix", cursor, fix.title) }),
   };
 }

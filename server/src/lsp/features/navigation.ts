@@ -1,19 +1,36 @@
 import type { Location } from "vscode-languageserver";
+import type { TextRange } from "../../corpus/document";
+import { isBratFile } from "../../formats/brat/read";
 import { rangeOf } from "../../formats/prose";
 import type { Cursor } from "../cursor";
-import { placesOf, type Mention } from "../places";
+import { placesOf, touches, type Mention } from "../places";
 import type { Service } from "../service";
 
-/** From an entity in the text to the line that states it, and from that line to the text. */
-export function definitions({ workspace }: Service, { file, path, entities }: Cursor): Location[] {
+/** From an entity in the text to the line that states it, from that line to the text, and from an id to its line. */
+export function definitions({ workspace }: Service, cursor: Cursor): Location[] {
+  const { file, path, range } = cursor;
   if (file.textPath === file.annotationPath) return [];
-  if (path === file.annotationPath) {
-    const text = workspace.buffers.placed(file.textPath);
-    return entities.map(({ sentence, entity }) => text.location(rangeOf(sentence, entity)));
+  const inText = (ranges: readonly TextRange[]): Location[] => locate(file.textPath, ranges);
+  const inAnnotations = (ranges: readonly TextRange[]): Location[] => locate(file.annotationPath, ranges);
+  const locate = (target: string, ranges: readonly TextRange[]): Location[] => {
+    const text = workspace.buffers.placed(target);
+    return ranges.map((found) => text.location(found));
+  };
+  // BRAT also has spans that are no continuous entities: event triggers, and entities with gaps.
+  const spans = isBratFile(file) ? file.spans : [];
+
+  if (path === file.textPath) {
+    const stated = cursor.entities
+      .map(({ at, entity }) => file.annotationRanges(at, entity))
+      .find(({ length }) => length > 0);
+    const others = spans.filter(({ fragments }) => fragments.some((fragment) => touches(fragment, range)));
+    return inAnnotations(stated ?? others.map(({ annotation }) => annotation.line));
   }
-  const annotations = workspace.buffers.placed(file.annotationPath);
-  const lines = entities.map(({ at, entity }) => file.annotationRanges(at, entity)).find(({ length }) => length > 0);
-  return (lines ?? []).map((range) => annotations.location(range));
+  if (!isBratFile(file)) return inText(cursor.entities.map(({ sentence, entity }) => rangeOf(sentence, entity)));
+  const reference = file.annotations.flatMap(({ references }) => references).find((name) => touches(name, range));
+  if (reference)
+    return inAnnotations(file.annotations.map(({ id }) => id).filter(({ text }) => text === reference.text));
+  return inText(spans.find(({ annotation }) => touches(annotation.line, range))?.fragments ?? []);
 }
 
 /** Every entity of the corpus that has the same words as the one under the cursor, whatever its type. */

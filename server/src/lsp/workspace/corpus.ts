@@ -1,6 +1,7 @@
 import { sentencesOf, type LabelledSentence } from "../../corpus/document";
 import { sameEntity } from "../../corpus/span";
 import type { AnnotatedFile, Problem } from "../../formats/annotatedFile";
+import { LabelIndex } from "../../formats/consistency";
 import { Lexicon } from "../../review/lexicon";
 import { Palette } from "./palette";
 
@@ -11,6 +12,7 @@ export class Corpus {
   loaded: Promise<void> = Promise.resolve();
   readonly palette = new Palette();
   private readonly members = new Map<string, { file: AnnotatedFile; counted: LabelledSentence[] }>();
+  private readonly labelIndex = new LabelIndex();
   private readonly typeCounts = new Map<string, number>();
 
   get files(): AnnotatedFile[] {
@@ -23,7 +25,7 @@ export class Corpus {
   }
 
   problemsOf(file: AnnotatedFile): readonly Problem[] {
-    return file.problems;
+    return [...file.problems, ...this.labelIndex.problemsOf(file)];
   }
 
   /** Adds a file or takes its new reading. Only the stretch of sentences that differs is counted again. */
@@ -41,11 +43,16 @@ export class Corpus {
     const added = after.slice(head, after.length - tail).map(({ tokens, entities }) => ({ tokens, entities }));
     this.count(before.slice(head, before.length - tail), added);
     const counted = before.slice(0, head).concat(added, before.slice(before.length - tail));
+    if (known) this.labelIndex.remove(known.file);
+    this.labelIndex.add(file);
     this.members.set(file.textPath, { file, counted });
   }
 
   remove(textPath: string): void {
-    this.count(this.members.get(textPath)?.counted ?? [], []);
+    const known = this.members.get(textPath);
+    if (!known) return;
+    this.count(known.counted, []);
+    this.labelIndex.remove(known.file);
     this.members.delete(textPath);
   }
 

@@ -1,0 +1,98 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { folderWith } from "../support/folder";
+import { editorTest, openEditor } from "./harness";
+
+const FILE = "conll/train.conll";
+
+editorTest("the whole loop by keyboard: open, see suggestions, train, accept, reject, read the scores", async () => {
+  const folder = folderWith();
+  cpSync("examples", folder, { recursive: true });
+  const onDisk = (name: string) => readFileSync(join(folder, name), "utf8");
+  const original = onDisk(FILE);
+  const lineOf = (text: string) => original.slice(0, original.indexOf(text)).split("\n").length;
+  const ferries = "Osmouth B-ORG\nFerries I-ORG";
+  writeFileSync(join(folder, FILE), original.replace("Kestrel B-LOC", "Kestrel I-LOC"));
+
+  const editor = await openEditor(folder, { file: FILE, settings: { "[plaintext]": { "editor.wordWrap": "on" } } });
+  const { page } = editor;
+  const status = editor.statusItem("nestling.nestling.model");
+  const lineWith = (text: RegExp) => page.locator(".editor-instance .view-line", { hasText: text });
+  const prose = async () => (await editor.decorationLabels()).join("\n");
+
+  // 1. Entities are coloured by type, and a broken line has a diagnostic with a fix.
+  await expect.poll(async () => (await editor.decorationColours()).length).toBeGreaterThanOrEqual(2);
+  await page.locator(".squiggly-error, .squiggly-warning").first().waitFor({ state: "attached" });
+  await editor.goTo(lineOf("Kestrel B-LOC"));
+  await editor.quickFix("B-LOC");
+  await editor.save();
+  expect(onDisk(FILE)).toBe(original);
+
+  // 2. With no model, the corpus's own labels suggest.
+  await status.filter({ hasText: "Nestling: lexicon" }).waitFor();
+  await expect.poll(prose).toContain("[ORG [LOC? Osmouth] Ferries]");
+
+  // 3. Training shows the time left, and editing goes on meanwhile.
+  await editor.runCommand("Nestling: Train nested-from-flat");
+  await editor.pick("conll");
+  await editor.quickRow("builtin").waitFor();
+  await editor.pick("builtin");
+  await editor.notification(/Epoch \d+ of \d+, .* left/).waitFor();
+  await editor.goTo(lineOf(ferries));
+  await editor.quickFix("Accept LOC: Osmouth");
+  await lineWith(/Osmouth\sB-ORG\|B-LOC/).waitFor();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(prose).toContain("[ORG [LOC? Osmouth] Ferries]");
+
+  // 4. The model's predictions arrive by themselves, and the status bar names it and its device.
+  await status.filter({ hasText: /Nestling: .+ on (cpu|webgpu|cuda|dml|coreml)/ }).waitFor({ timeout: 300_000 });
+  expect(JSON.parse(onDisk("nestling.json")).model).toMatch(/^\.nestling\/runs\//);
+
+  // 6. The run's scores have opened in a panel.
+  const scores = editor.webview.getByRole("group", { name: "Precision, recall and F1" });
+  for (const part of ["Within", "Out", "Overall"]) {
+    expect(await scores.locator("tr", { hasText: part }).first().innerText()).toMatch(/(\d+\.\d[^]*){3}/);
+  }
+  await editor.runCommand("View: Close Editors in Other Groups");
+  await editor.openFile(FILE);
+  await editor.goTo(lineOf(ferries));
+  await expect
+    .poll(async () => {
+      await page.keyboard.press("Escape");
+      await editor.runCommand("Show or Focus Hover");
+      return page.locator(".monaco-hover", { hasText: "Suggested" }).innerText();
+    })
+    .toContain("the model gives it");
+  await page.keyboard.press("Escape");
+
+  // 5. Accepting changes one tag, and a rejection outlives the window.
+  await editor.quickFix("Accept LOC: Osmouth");
+  await editor.save();
+  expect(onDisk(FILE)).toBe(original.replace(ferries, "Osmouth B-ORG|B-LOC\nFerries I-ORG"));
+  await editor.runCommand("Nestling: Undo last decision");
+  await editor.save();
+  expect(onDisk(FILE)).toBe(original);
+
+  await editor.goTo(lineOf(ferries));
+  await editor.quickFix("Reject LOC: Osmouth");
+  await expect.poll(prose).toContain("[ORG Osmouth Ferries]");
+  await editor.reload();
+  await status.filter({ hasText: / on / }).waitFor();
+  await expect.poll(prose).toContain("[ORG Osmouth Ferries]");
+  expect(onDisk(FILE)).toBe(original);
+
+  // The model serves the project's other formats too. This view is the README's picture.
+  await editor.goTo(lineOf("Bank B-ORG\nof I-ORG\nAverland I-ORG"));
+  await editor.runCommand("View: Close Primary Side Bar");
+  await editor.runCommand("View: New Editor Group to the Right");
+  await editor.openFile("brat/harbour.txt");
+  await expect.poll(() => editor.decorationLabels()).toContain("ORG");
+  await editor.goTo(3, 25);
+  await editor.openQuickFixes("Accept LOC: Osmouth");
+  await editor.screenshot("editor-light");
+  await page.keyboard.press("Escape");
+  await editor.setTheme("dark");
+  await editor.openQuickFixes("Accept LOC: Osmouth");
+  await editor.screenshot("editor-dark");
+});
