@@ -7,7 +7,7 @@ import { reportHtml } from "../report/page";
 import { Reporter } from "../report/reporter";
 import { performHere } from "../report/tasks";
 import { listRuns } from "../runs/store";
-import { startPredictor } from "../worker/predictorProcess";
+import { predictAll } from "../worker/predictAll";
 
 interface Options {
   readonly out?: string;
@@ -38,7 +38,7 @@ async function report(folders: string[], { out, json, projection }: Options, com
       if (task === "project") console.error(`Projecting the spans of ${request.directory}`);
       return performHere(task, request);
     },
-    startPredictor: (modelDirectory) => startPredictor({ modelDirectory, device: "cpu" }),
+    predict: (modelDirectory, sentences) => predictAll(sentences, { modelDirectory, device: "cpu" }),
   });
   const page = await reporter.page(runs, { projecting: projection && out !== undefined });
   for (const warning of page.reports[0]!.warnings) console.error(`warning: ${warning}`);

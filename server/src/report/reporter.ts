@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { messageOf, UserError } from "../base/errors";
 import { loadConfig } from "../config/config";
+import type { LabelledSentence } from "../corpus/document";
+import type { Candidate } from "../corpus/span";
 import type { Caller } from "../protocol/panel";
-import type { Predictor } from "../protocol/predictor";
 import {
   decodingNames,
   FEWEST_AUDITED,
@@ -27,7 +28,7 @@ const MOST_REMEMBERED = 300;
 export interface ReporterTools {
   readonly perform: Caller<typeof reportTasks>;
   /** Needed only for an audit, whose sentences the run may never have scored. */
-  readonly startPredictor: (directory: string) => Promise<Predictor>;
+  readonly predict: (directory: string, sentences: readonly LabelledSentence[]) => Promise<Candidate[][]>;
 }
 
 interface PreparedRun extends AnalysedRun {
@@ -115,10 +116,10 @@ export class Reporter {
     if (audit?.damagedLines.length)
       warnings.add(`Skipped lines of ${audit.path} that cannot be read: ${audit.damagedLines.join(", ")}.`);
     const items = audit ? itemsOf(audit, run) : [];
-    const sentences = items.map(({ tokens }) => tokens);
+    const sentences = items.map(({ tokens }) => ({ tokens, entities: [] }));
     const isUsable = items.filter(({ inner }) => inner).length >= FEWEST_AUDITED;
     const candidates = isUsable
-      ? await this.remember(run, sentences, () => predictOnce(this.tools, run.directory, sentences))
+      ? await this.remember(run, sentences, () => this.tools.predict(run.directory, sentences))
       : [];
     return {
       items,
@@ -142,13 +143,4 @@ export class Reporter {
     if (this.results.size > MOST_REMEMBERED) this.results.delete(this.results.keys().next().value!);
     return result;
   }
-}
-
-export async function predictOnce(
-  { startPredictor }: Pick<ReporterTools, "startPredictor">,
-  directory: string,
-  sentences: readonly (readonly string[])[],
-): ReturnType<Predictor["predict"]> {
-  const predictor = await startPredictor(directory);
-  return predictor.predict(sentences).finally(() => predictor.dispose());
 }

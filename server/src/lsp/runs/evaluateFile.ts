@@ -5,13 +5,16 @@ import type { Entity } from "../../corpus/span";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
 import type { FileEvaluation } from "../../protocol/report";
 import type { FileQuestion } from "../../protocol/runsPanel";
-import { evaluate } from "../../report/evaluation";
-import { predictOnce, type ReporterTools } from "../../report/reporter";
+import { listErrors } from "../../report/errors";
+import { evaluate, inTokensOf } from "../../report/evaluation";
+import type { ReporterTools } from "../../report/reporter";
 import { isAtOrUnder } from "../../report/runAudit";
 import type { Lexicon } from "../../review/lexicon";
 import { defaultDecoder } from "../../runs/decoder";
 import { readRunLexicon } from "../../runs/results";
 import { readStoredRun } from "../../runs/store";
+import { align } from "../../scoring/alignment";
+import type { Comparison } from "../../scoring/nested";
 import { placesOf } from "../places";
 import type { Services } from "../services";
 
@@ -20,6 +23,8 @@ interface Rival {
   readonly name: string;
   /** For each sentence of the file. */
   readonly predicted: readonly (readonly Entity[])[];
+  /** What to score, where `predicted` had to be rounded to the file's tokens. */
+  readonly exact?: readonly Comparison[];
   readonly warnings: readonly string[];
   readonly lexicon?: Lexicon;
 }
@@ -44,7 +49,8 @@ export async function evaluateFile(
     gold: entities,
     predicted: rival.predicted[index]!,
   }));
-  const { scores, types, errors } = evaluate(comparisons, rival.lexicon);
+  const { scores, types } = evaluate(rival.exact ?? comparisons);
+  const errors = listErrors(comparisons, rival.lexicon);
   const flat = "This file has no inner labels, so its within and overall scores cannot be computed.";
   const warnings = [...rival.warnings, ...(scores.within ? [] : [flat])];
   return { file: basename(path), against: rival.name, sentences: places.length, scores, types, errors, warnings };
@@ -56,24 +62,21 @@ async function activeModel(
   tools: ReporterTools,
 ): Promise<Rival> {
   if (directory === undefined) throw new UserError("No model is active.", "Train one, or make a run active.");
-  const sentences = placesOf(file).map(({ sentence }) => sentence.tokens);
-  const candidates = await predictOnce(tools, directory, sentences);
+  const sentences = placesOf(file).map(({ sentence }) => sentence);
+  const candidates = await tools.predict(directory, sentences);
   const decode = defaultDecoder(directory);
   const { train } = readStoredRun(directory).settings;
   const wasSeen = train.some((source) => isAtOrUnder(file.textPath, source) || source === file.annotationPath);
   return {
     name: basename(directory),
-    predicted: sentences.map((tokens, index) => decode(tokens, candidates[index]!)),
+    predicted: sentences.map(({ tokens }, index) => decode(tokens, candidates[index]!)),
     warnings: wasSeen ? ["The model was trained on this file, so these scores flatter it."] : [],
     lexicon: readRunLexicon(directory),
   };
 }
 
 function annotation(file: AnnotatedFile, path: string, { files }: Services): Rival {
-  const other = readConfiguredCorpus([path], { files }).files.flatMap(placesOf);
-  const predicted = placesOf(file).map(({ sentence }, index) => {
-    if (other[index]?.sentence.tokens.join(" ") === sentence.tokens.join(" ")) return other[index].sentence.entities;
-    throw new UserError(`Sentence ${index + 1} of ${path} has other words.`, "Choose an annotation of the same text.");
-  });
-  return { name: basename(path), predicted, warnings: [] };
+  const gold = { name: basename(file.textPath), documents: file.documents };
+  const other = { name: basename(path), documents: readConfiguredCorpus([path], { files }).documents };
+  return { name: other.name, predicted: inTokensOf(gold, other), exact: align(gold, other), warnings: [] };
 }

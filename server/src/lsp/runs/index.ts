@@ -1,16 +1,16 @@
 import { readdirSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { LSPErrorCodes, ResponseError, type Connection } from "vscode-languageserver";
-import { messageOf, UserError } from "../../base/errors";
+import type { Connection } from "vscode-languageserver";
+import { UserError } from "../../base/errors";
 import type { Handlers } from "../../protocol/panel";
-import type { Predictor } from "../../protocol/predictor";
 import { runsRequest, type RunsServerApi } from "../../protocol/runsPanel";
 import { reportHtml } from "../../report/page";
-import { Reporter } from "../../report/reporter";
+import { Reporter, type ReporterTools } from "../../report/reporter";
 import { storedProjection } from "../../report/tasks";
 import { cancelRun, enqueueRuns } from "../../runs/control";
 import { deleteRun, isActive, readRun } from "../../runs/store";
-import { startPredictor } from "../../worker/predictorProcess";
+import { predictAll } from "../../worker/predictAll";
+import { answerPanel } from "../panelRequests";
 import type { Services } from "../services";
 import { auditHandlers } from "./audits";
 import { requireTrust } from "./conditions";
@@ -22,23 +22,15 @@ import { locate } from "./locate";
 
 /** Answers the runs panel and the training command. */
 export function registerRuns(connection: Connection, services: Services): void {
-  for (const [method, handle] of Object.entries(handlersFor(services))) {
-    connection.onRequest(runsRequest(method as keyof RunsServerApi), async (params: unknown) => {
-      try {
-        return await handle(params as never);
-      } catch (error) {
-        return new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
-      }
-    });
-  }
+  answerPanel(connection, runsRequest, handlersFor(services));
 }
 
 function handlersFor(services: Services): Handlers<RunsServerApi> {
-  const tools = {
+  const tools: ReporterTools = {
     perform: inThread,
-    startPredictor(modelDirectory: string): Promise<Predictor> {
+    predict(modelDirectory, sentences) {
       requireTrust(services);
-      return startPredictor({ ...services.settings, modelDirectory });
+      return predictAll(sentences, { ...services.settings, modelDirectory });
     },
   };
   const reporter = new Reporter(tools);

@@ -25,7 +25,10 @@ export function guessCorpora(root: string): CorpusChoice[] {
     return entries.flatMap(({ name }) => {
       if (!TRAIN.test(name) || /\.(py|ipynb|sh|js|ts|log|ann|ya?ml|cfg)$/.test(name)) return [];
       const sibling = (words: readonly string[]): string[] =>
-        words.flatMap((word) => names.get(name.replace(TRAIN, word).toLowerCase()) ?? []).slice(0, 1).map(fromRoot);
+        words
+          .flatMap((word) => names.get(name.replace(TRAIN, word).toLowerCase()) ?? [])
+          .slice(0, 1)
+          .map(fromRoot);
       const [dev, test] = [sibling(OTHER_SPLITS.dev), sibling(OTHER_SPLITS.test)];
       return dev.length + test.length > 0 ? [{ name: fromRoot(name), train: [fromRoot(name)], dev, test }] : [];
     });
