@@ -1,6 +1,6 @@
-import { flatten, type LabelledSentence } from "../../server/src/corpus/document";
+import { flatten } from "../../server/src/corpus/document";
 import { nested } from "../../server/src/corpus/nesting";
-import { sameEntity, type Candidate, type Entity } from "../../server/src/corpus/span";
+import { sameEntity, type Entity } from "../../server/src/corpus/span";
 import type { DecisionLog } from "../../server/src/review/decisions";
 import type { FileDecisions } from "../../server/src/review/fileDecisions";
 import { groupMentions, QUEUE_THRESHOLD } from "../../server/src/review/groups";
@@ -9,11 +9,7 @@ import type { Lexicon } from "../../server/src/review/lexicon";
 import { ReviewQueue, type Mention, type QueueSentence } from "../../server/src/review/queue";
 import type { SentencePosition } from "../../server/src/review/sentenceKeys";
 import { scoreOf, type Score } from "../../server/src/scoring/counts";
-
-/** A sentence with all of its labels. The queue sees only the outermost. */
-export interface GoldSentence extends LabelledSentence {
-  readonly candidates?: readonly Candidate[];
-}
+import type { GoldSentence } from "../goldCorpus";
 
 export interface Setting {
   readonly documents: readonly (readonly GoldSentence[])[];
@@ -23,7 +19,7 @@ export interface Setting {
   readonly textPath: string;
   /** `queue`: a group at a time, best first. `file`: one suggestion at a time, from the top of the corpus. */
   readonly order: "queue" | "file";
-  /** The reviewer opts mentions out until this share of the rest deserves the group's verdict. */
+  /** The reviewer opts mentions out until this share of the rest is right, before accepting a group. */
   readonly care: number;
 }
 
@@ -34,6 +30,7 @@ export interface Progress {
   /** What has been accepted, against the hidden inner entities. */
   readonly accepted: Score;
   readonly learner: Learner;
+  readonly isLast: boolean;
 }
 
 interface Source extends QueueSentence {
@@ -60,13 +57,13 @@ export function* simulateReview(setting: Setting, budget: number): Generator<Pro
   for (;;) {
     const decided: FileDecisions = log.forFile({ textPath, documents });
     queue.update(sentences.map((each) => ({ ...each, decided: decided.at(each.at) })));
-    yield { decisions, optOuts, accepted: scoreOf(counts), learner: queue.learner };
-
     const mentions =
       order === "file"
         ? queue.mentions({}).slice(0, 1)
         : groupMentions(queue.mentions({ threshold: QUEUE_THRESHOLD }))[0]?.mentions;
-    if (decisions >= budget || !mentions?.length) return;
+    const isLast = decisions >= budget || !mentions?.length;
+    yield { decisions, optOuts, accepted: scoreOf(counts), learner: queue.learner, isLast };
+    if (isLast) return;
 
     const { accepts, exceptions } = judge(mentions, care, budget - decisions - 1);
     decisions += 1 + exceptions.size;

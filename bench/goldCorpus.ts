@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { readInput } from "../server/src/cli/input";
+import { flatten, type LabelledSentence } from "../server/src/corpus/document";
+import type { Candidate } from "../server/src/corpus/span";
+import { suggestInner, type SuggestOptions } from "../server/src/review/ranking";
+import type { Score } from "../server/src/scoring/counts";
+import { scoreNested } from "../server/src/scoring/nested";
+import { predictAll } from "../server/src/worker/predictAll";
+
+const CACHE = join("out", "candidates");
+
+// The benchmarks are bundled into out/, away from the worker that `npm run build` makes.
+process.env.NESTLING_WORKER ??= resolve("dist", "worker.js");
+
+/** A sentence with all of its labels, of which a ranking may see only the outermost. */
+export interface GoldSentence extends LabelledSentence {
+  readonly candidates?: readonly Candidate[];
+}
+
+/** The corpus's documents, or as much of them as holds its first sentences. */
+export async function readGold(paths: readonly string[], model?: string, sentences = Infinity): Promise<GoldSentence[][]> {
+  let left = sentences;
+  const documents = readInput(paths).documents.map((document) => {
+    const kept = document.sentences.slice(0, left).map(({ tokens, entities }) => ({ tokens, entities }));
+    left -= kept.length;
+    return kept;
+  });
+  const candidates = model === undefined ? [] : await cachedCandidates(documents.flat(), model);
+  let index = 0;
+  return documents
+    .filter((document) => document.length > 0)
+    .map((document) => document.map((sentence) => ({ ...sentence, candidates: candidates[index++] })));
+}
+
+/** The editor task: the suggestions inside the outermost labels, scored against the hidden inner ones. */
+export function scoreSuggestions(sentences: readonly GoldSentence[], options: SuggestOptions): Score {
+  const comparisons = sentences.map((sentence) => ({
+    gold: sentence.entities,
+    predicted: suggestInner(flatten(sentence), { candidates: sentence.candidates, ...options }),
+  }));
+  return scoreNested(comparisons).within;
+}
+
+async function cachedCandidates(sentences: readonly LabelledSentence[], model: string): Promise<Candidate[][]> {
+  const weights = join(model, "model.safetensors");
+  const hash = createHash("sha256").update(existsSync(weights) ? readFileSync(weights) : "");
+  const path = join(CACHE, `${hash.update(JSON.stringify(sentences.map(({ tokens }) => tokens))).digest("hex")}.json`);
+  if (existsSync(path)) return JSON.parse(readFileSync(path, "utf8")) as Candidate[][];
+  const candidates = await predictAll(sentences, { modelDirectory: model, device: "cpu" });
+  mkdirSync(CACHE, { recursive: true });
+  writeFileSync(path, JSON.stringify(candidates));
+  return candidates;
+}

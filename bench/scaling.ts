@@ -1,0 +1,129 @@
+/** Does ten times the input take at most twelve times the time and memory? And how long does a keystroke take? */
+import { basename, dirname, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { alignColumns } from "../server/src/cli/columns";
+import { statisticsOf } from "../server/src/corpus/statistics";
+import { decode } from "../server/src/formats/encoding";
+import type { FileSource } from "../server/src/formats/files";
+import { limits } from "../server/src/formats/limits";
+import { openAnnotated } from "../server/src/formats/open";
+
+const SENTENCES = 5000;
+const REPEATS = 3;
+const KEYSTROKES = 101;
+const MOST_GROWTH = 12;
+
+setFlagsFromString("--expose-gc");
+const collectGarbage = runInNewContext("gc") as () => void;
+
+type Contents = Record<string, string>;
+
+const repeat = (count: number, piece: (index: string, at: number) => string): string =>
+  Array.from({ length: count }, (_, at) => piece(String(at).padStart(6, "0"), at)).join("");
+const sentence = (id: string): string => `The Port of Town${id} opened a new quay for its two small boats. `;
+const rows = (id: string): string =>
+  `The\tO\nPort\tB-ORG\nof\tI-ORG\nTown${id}\tI-ORG|B-LOC\n${"opened a new quay for its two small boats .".replace(/(\S+) ?/g, "$1\tO\n")}`;
+
+function brat(count: number, between: string, drift: number): Contents {
+  const standoff = (id: string, at: number): string => {
+    const start = at * (sentence(id) + between).length + drift;
+    return `T${2 * at}\tORG ${start + 4} ${start + 22}\tPort of Town${id}\nT${2 * at + 1}\tLOC ${start + 12} ${start + 22}\tTown${id}\n`;
+  };
+  return { "a.ann": repeat(count, standoff), "a.txt": repeat(count, (id) => sentence(id) + between) };
+}
+
+const inputs: Record<string, (count: number) => Contents> = {
+  Columns: (count) => ({ "a.conll": repeat(count, (id) => `${rows(id)}\n`) }),
+  "Columns, no blank line": (count) => ({ "a.conll": repeat(count, rows) }),
+  "Columns, many errors": (count) => ({ "a.conll": repeat(count, (id) => `${rows(id).replace("B-ORG", "b_ORG")}\n`) }),
+  BRAT: (count) => brat(count, "\n", 0),
+  "BRAT, text on one line": (count) => brat(count, "", 0),
+  "BRAT, all offsets wrong": (count) => brat(count, "\n", 3),
+  BSNLP: (count) => ({
+    "a.out": `1\n${repeat(count, (id) => `Port of Town${id}\tx\tORG\t1\n`)}`,
+    "a.txt": `1\nen\n\n\n${repeat(count, sentence)}`,
+  }),
+  JSONL: (count) => ({
+    "a.jsonl": repeat(count, (id) => {
+      const entities = [{ start: 1, end: 4, type: "ORG" }];
+      return `${JSON.stringify({ tokens: sentence(id).trim().split(" "), entities })}\n`;
+    }),
+  }),
+};
+
+const folder = resolve("/bench");
+
+function sourceOf(contents: Contents): FileSource {
+  const bytes = new Map(Object.entries(contents).map(([name, text]) => [name, Buffer.from(text)]));
+  return {
+    read: (path) => (dirname(path) === folder && bytes.has(basename(path)) ? decode(bytes.get(basename(path))!) : undefined),
+    list: () => undefined,
+  };
+}
+
+/** Processor time, which other processes disturb less than they do the clock. */
+function milliseconds(action: () => void): number {
+  const before = process.cpuUsage();
+  action();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
+function megabytesInUse(): number {
+  collectGarbage();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return (heapUsed + arrayBuffers) / 2 ** 20;
+}
+
+function median(values: number[]): number {
+  return values.sort((a, b) => a - b)[values.length >> 1]!;
+}
+
+/** The cost of reading and counting. The small input is read ten times and all kept, so both sizes meet the same heap. */
+function measure(contents: Contents, copies: number): { time: number; memory: number } {
+  const files = sourceOf(contents);
+  const path = resolve(folder, Object.keys(contents)[0]!);
+  const samples = Array.from({ length: REPEATS }, () => {
+    const before = megabytesInUse();
+    const kept: unknown[] = [];
+    const time = milliseconds(() => {
+      while (kept.length < copies) {
+        const file = openAnnotated(path, files)!;
+        kept.push([file, statisticsOf(file.documents)]);
+      }
+    });
+    return { time: time / copies, memory: (megabytesInUse() - before) / kept.length };
+  });
+  return { time: median(samples.map(({ time }) => time)), memory: median(samples.map(({ memory }) => memory)) };
+}
+
+function keystroke(): string {
+  const path = resolve(folder, "a.conll");
+  let text = inputs.Columns!(14_600)["a.conll"]!;
+  const files: FileSource = { read: () => ({ text, encoding: "utf8", bom: false }), list: () => undefined };
+  let previous = openAnnotated(path, files);
+  const times = Array.from({ length: KEYSTROKES }, (_, index) => {
+    const at = text.indexOf("Town", (text.length * index) / KEYSTROKES);
+    text = `${text.slice(0, at)}x${text.slice(at)}`;
+    return milliseconds(() => (previous = openAnnotated(path, files, { previous })));
+  });
+  return `Reading a file of 219,000 lines again after a keystroke: ${median(times).toFixed(0)} ms`;
+}
+
+function refusal(): string {
+  const files = sourceOf({ "a.conll": "a".repeat(50 * limits.lineCharacters) });
+  const time = milliseconds(() => openAnnotated(resolve(folder, "a.conll"), files));
+  return `Refusing a line of 50 million characters: ${time.toFixed(0)} ms`;
+}
+
+const chosen = Object.entries(inputs).filter(([name]) => name.includes(process.argv[2] ?? ""));
+const results = chosen.map(([name, generate]) => {
+  const [small, large] = [measure(generate(SENTENCES), 10), measure(generate(10 * SENTENCES), 1)];
+  const growth = [large.time / small.time, large.memory / small.memory];
+  if (growth.some((factor) => factor > MOST_GROWTH)) process.exitCode = 1;
+  const figures = [small.time, large.time, growth[0]!, small.memory, large.memory, growth[1]!];
+  return [name, ...figures.map((figure) => figure.toFixed(1))];
+});
+console.log(alignColumns([["5,000 and 50,000 sentences", "ms", "ms", "×", "MB", "MB", "×"], ...results]));
+console.log(`\n${keystroke()}\n${refusal()}`);
