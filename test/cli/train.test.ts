@@ -1,0 +1,218 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { Safetensors } from "../../server/src/models/safetensors";
+import { readEvents } from "../../server/src/runs/events";
+import { createRun, readRun } from "../../server/src/runs/store";
+import { fixture } from "../models/tinyModels";
+import { cliPath, nestling } from "../support/cli";
+import { gpuTest, softwareGpu } from "../support/devices";
+import { folderWith } from "../support/folder";
+import { tinyCorpus } from "../support/tinyCorpus";
+
+const words = (line: string) => line.split(" ");
+const training = (out: string, rest = "") => words(`train --train train.conll --out ${out} --threads 1 ${rest}`.trim());
+const fingerprint = (run: string) => new Safetensors(join(run, "model.safetensors"), "").metadata.fingerprint;
+const listing = (folder: string) => readdirSync(folder, { recursive: true }).sort();
+
+async function succeed(args: string[], cwd: string, env = {}) {
+  const result = await nestling(args, { cwd, env });
+  expect(result.status, result.stderr).toBe(0);
+  return result;
+}
+
+test("on the sample, builtin recovers inner entities, and predict with evaluate gives the run's own scores", async () => {
+  const [cwd, run] = [join(import.meta.dirname, "../../examples/conll"), join(folderWith(), "my run é")];
+  const command = [...words("train --train train.conll --dev dev.conll --test test.conll --json --out"), run];
+  const { scores } = JSON.parse((await succeed(command, cwd)).stdout);
+  expect(scores.default.within.f1).toBeGreaterThanOrEqual(0.5);
+
+  for (const decode of ["default", "paper"]) {
+    const predicted = join(run, "predicted.jsonl");
+    writeFileSync(
+      predicted,
+      (await succeed([...words(`predict test.conll --decode ${decode} --model`), run], cwd)).stdout,
+    );
+    const { stdout } = await succeed([...words("evaluate --gold test.conll --json --pred"), predicted], cwd);
+    expect(JSON.parse(stdout)).toMatchObject(scores[decode]);
+  }
+});
+
+test("a run depends on its seed and its flat labels alone", async () => {
+  const flat = tinyCorpus["test.conll"].replace(/\|\S+/g, "");
+  expect(flat).not.toBe(tinyCorpus["test.conll"]);
+  const [nestedFolder, flatFolder] = [tinyCorpus["test.conll"], flat].map((text) =>
+    folderWith({ "train.conll": text }),
+  );
+  const trained = async (cwd, out, options) => (
+    await succeed(training(out, `--epochs 2 ${options}`), cwd),
+    fingerprint(join(cwd, out))
+  );
+
+  const reference = await trained(flatFolder, "a", "--seed 1");
+  expect(await trained(nestedFolder, "a", "--seed 1")).toBe(reference);
+  expect(await trained(flatFolder, "b", "--seed 2")).not.toBe(reference);
+  expect(await trained(nestedFolder, "c", "--keep-inner")).not.toBe(reference);
+});
+
+test.each(["SIGINT", "SIGKILL"])(
+  "a run stopped by %s resumes to the weights of an uninterrupted one",
+  async (signal) => {
+    const cwd = folderWith(tinyCorpus);
+    const options = "--epochs 6 --batch-size 8 --gamma 0.3";
+    await succeed(training("whole", options), cwd);
+
+    const child = spawn(process.execPath, [cliPath, ...training("parts", options)], {
+      cwd,
+      detached: true,
+      stdio: "ignore",
+    });
+    const hasEpoch = () => readEvents(join(cwd, "parts")).some(({ kind }) => kind === "epoch");
+    await vi.waitUntil(hasEpoch, { timeout: 120_000, interval: 10 });
+    process.kill(-child.pid, signal);
+    await once(child, "close");
+    // A killed process's claim lapses after ten seconds, which this spares us.
+    if (signal === "SIGKILL") utimesSync(join(cwd, "parts/active.lock"), 0, 0);
+    expect(readRun(join(cwd, "parts")).state).toBe(signal === "SIGINT" ? "cancelled" : "interrupted");
+
+    // The run has its own copy of the data.
+    writeFileSync(join(cwd, "train.conll"), "changed B-ORG\n");
+    const { stderr } = await succeed(words("train --resume --out parts"), cwd);
+    expect(stderr).not.toContain("Epoch 1:");
+    expect(fingerprint(join(cwd, "parts"))).toBe(fingerprint(join(cwd, "whole")));
+    expect(listing(join(cwd, "parts"))).toEqual(listing(join(cwd, "whole")));
+  },
+);
+
+test("with --top-layers the rest stays as pretrained, is computed once, and the run needs no encoder afterwards", async () => {
+  const cwd = folderWith(tinyCorpus);
+  const env = { NESTLING_CACHE: join(cwd, "cache") };
+  for (const out of ["a", "b"]) {
+    await succeed([...training(out, "--epochs 1 --top-layers 1 --head dspert --encoder"), fixture("bert")], cwd, env);
+  }
+  const computesFeatures = (out) => readEvents(join(cwd, out)).some(({ kind }) => kind === "features");
+  expect([computesFeatures("a"), computesFeatures("b")]).toEqual([true, false]);
+  expect(fingerprint(join(cwd, "b"))).toBe(fingerprint(join(cwd, "a")));
+
+  const [before, after] = [fixture("bert"), join(cwd, "a")].map(
+    (folder) => new Safetensors(join(folder, "model.safetensors"), ""),
+  );
+  const name = (layer) => `encoder.layer.${layer}.output.dense.weight`;
+  expect(after.read(name(0))).toEqual(before.read(`bert.${name(0)}`));
+  expect(after.read(name(1))).not.toEqual(before.read(`bert.${name(1)}`));
+
+  writeFileSync(join(cwd, "notes.txt"), "Rain fell on the harbour. Nobody minded.\n");
+  const { stdout } = await succeed(words("predict notes.txt --model a"), cwd);
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).tokens.length),
+  ).toEqual([6, 3]);
+});
+
+test("a sweep trains each combination once, in shards or whole, and refuses to mix in other settings", async () => {
+  const cwd = folderWith(tinyCorpus);
+  const sweep = (rest) => words(`sweep --train train.conll --test test.conll --gammas 0,1 --out grid ${rest}`);
+  await succeed(sweep("--epochs 1 --shard 2/2"), cwd);
+  expect(readdirSync(join(cwd, "grid"))).toEqual(["gamma-1-seed-1"]);
+
+  const { stdout, stderr } = await succeed(sweep("--epochs 1"), cwd);
+  expect(stderr.match(/Epoch 1/g)).toHaveLength(1);
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => line.split("\t")[0]),
+  ).toEqual(["gamma", "0", "1"]);
+  expect((await nestling(sweep("--epochs 2"), { cwd })).stderr).toContain("differs from this one in: epochs");
+});
+
+gpuTest("a run trains and predicts on WebGPU when told to, and auto passes over a software GPU", async () => {
+  const cwd = folderWith({ "train.conll": "in O\nOslo B-LOC\n\nin O\nOslo B-LOC\n" });
+  const { stderr } = await succeed(training("gpu", "--epochs 1 --device webgpu"), cwd, softwareGpu);
+  expect(stderr).toContain("on webgpu");
+  const { stdout } = await succeed(words("predict train.conll --model gpu --device webgpu"), cwd, softwareGpu);
+  expect(stdout.trim().split("\n")).toHaveLength(2);
+  expect((await succeed(training("auto", "--epochs 1"), cwd, softwareGpu)).stderr).toContain(
+    "on cpu: the GPU ran a trial",
+  );
+});
+
+describe("bad input gets one message with the next step, and changes no file", () => {
+  test.each([
+    ["a missing file", "train --train absent.conll --out run", /absent\.conll/],
+    ["no entities", "train --train empty.conll --out run", /no entities to train on in empty\.conll\. Choose/],
+    [
+      "an encoder folder that is none",
+      "train --train train.conll --encoder other --out run",
+      /other is no encoder: it lacks/,
+    ],
+    [
+      "an encoder path that is missing",
+      "train --train train.conll --encoder ./a/b --out run",
+      /Unknown encoder \.\/a\/b/,
+    ],
+    ["offline mode", "train --train train.conll --preset quick --out run", /HF_HUB_OFFLINE is set\. Unset it/],
+    ["DSpERT on builtin", "train --train train.conll --head dspert --out run", /builtin encoder has none\. Choose/],
+    ["an occupied folder", "train --train train.conll --out other", /other exists and is not an empty folder/],
+    ["a missing device", "train --train train.conll --device cuda --out run", /cuda does not work here.*auto or cpu/],
+    ["a folder that is no model", "predict train.conll --model other", /other is no trained model.*nestling train/],
+    ["no such model", "suggest train.conll --model absent", /absent is no trained model/],
+  ])("%s", async (_, command, message) => {
+    const cwd = folderWith({ ...tinyCorpus, "empty.conll": "It O\nrains O\n\nStill O\n", "other/notes.md": "mine" });
+    const before = listing(cwd);
+    const env = { HF_HUB_OFFLINE: "1", HF_HUB_CACHE: join(cwd, "hub") };
+    const { status, stdout, stderr } = await nestling(words(command), { cwd, env });
+    expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
+    expect(stderr).toMatch(message);
+    expect(stderr.trim().split("\n")).toHaveLength(1);
+    expect(listing(cwd)).toEqual(before);
+  });
+
+  test.each(["--gamma 2", "--epochs 0", "--preset huge", "--gold --keep-inner"])(
+    "%s is wrong usage",
+    async (option) => {
+      const cwd = folderWith(tinyCorpus);
+      expect((await nestling(training("run", option), { cwd })).status).toBe(2);
+      expect(existsSync(join(cwd, "run"))).toBe(false);
+    },
+  );
+
+  test("a damaged or newer model file is named", async () => {
+    const cwd = folderWith(tinyCorpus);
+    await succeed(training("run", "--epochs 1"), cwd);
+    const complaint = async () => (await nestling(words("predict test.conll --model run"), { cwd })).stderr;
+
+    truncateSync(join(cwd, "run/model.safetensors"), 5000);
+    expect(await complaint()).toMatch(/model\.safetensors cannot be read: it is cut short\. Restore/);
+    const path = join(cwd, "run/model.json");
+    writeFileSync(path, readFileSync(path, "utf8").replace('"version":1', '"version":99'));
+    expect(await complaint()).toMatch(/model\.json has format version 99.*Update Nestling/);
+  });
+
+  test("a model that cannot be written fails the run, which then resumes", async () => {
+    const cwd = folderWith(tinyCorpus);
+    createRun(join(cwd, "run"), { train: [join(cwd, "train.conll")], epochs: 1 });
+    mkdirSync(join(cwd, "run/model.safetensors/obstacle"), { recursive: true });
+    const resume = words("train --resume --out run");
+    expect((await nestling(resume, { cwd })).stderr).toMatch(
+      /model\.safetensors cannot be written.*space and permissions/,
+    );
+    expect(readRun(join(cwd, "run")).state).toBe("failed");
+
+    rmSync(join(cwd, "run/model.safetensors"), { recursive: true });
+    await succeed(resume, cwd);
+  });
+});
