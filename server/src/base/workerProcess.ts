@@ -8,7 +8,7 @@ export type WorkerJob = "probe" | "predict" | "train" | "queue";
 export function forkWorker(job: WorkerJob, argument: unknown, options: ForkOptions = {}): ChildProcess {
   const script = process.env.NESTLING_WORKER ?? join(__dirname, "worker.js");
   return fork(script, [job, JSON.stringify(argument)], {
-    execArgv: [],
+    execArgv: ["--expose-gc"],
     stdio: ["ignore", "ignore", "pipe", "ipc"],
     // Inside desktop VS Code, our executable is Electron.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", ORT_DISABLE_TELEMETRY: "1" },

@@ -61,6 +61,8 @@ export class Trainer {
         if (signal.aborted || this.meter.seconds - this.savedAtSeconds > CHECKPOINT_SECONDS) await this.checkpoint();
         signal.throwIfAborted();
         await this.step(epoch, batch);
+        // Each step replaces the weights. Freed while young, the old ones do not set off a collection of the whole heap.
+        globalThis.gc?.({ type: "minor" });
       }
       await this.endEpoch(epoch);
     }
