@@ -48,7 +48,7 @@ async function cachedCandidates(sentences: readonly LabelledSentence[], model: s
   const hash = createHash("sha256").update(existsSync(weights) ? readFileSync(weights) : "");
   const path = join(CACHE, `${hash.update(JSON.stringify(sentences.map(({ tokens }) => tokens))).digest("hex")}.json`);
   if (existsSync(path)) return JSON.parse(readFileSync(path, "utf8")) as Candidate[][];
-  const candidates = await predictAll(sentences, { modelDirectory: model, device: "cpu" });
+  const candidates = await predictAll(sentences, { modelDirectory: model, device: "cpu", threads: 1 });
   mkdirSync(CACHE, { recursive: true });
   writeFileSync(path, JSON.stringify(candidates));
   return candidates;
