@@ -1,4 +1,7 @@
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { RunSummary } from "../protocol/runs";
+import { submitArray } from "../runs/slurm";
+import { isActive } from "../runs/store";
 import { ensureRun, planSweep } from "../runs/sweep";
 import { preflight, trainInForeground } from "./foregroundRun";
 import { addRunOptions, probability, requestOf, wholeNumber, type RunOptions } from "./runOptions";
@@ -13,6 +16,8 @@ interface Options extends RunOptions {
   readonly gammas?: number[];
   readonly seeds: number;
   readonly shard?: Shard;
+  readonly slurm?: boolean;
+  readonly sbatch?: string[];
 }
 
 const DEFAULT_GAMMAS = [0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1];
@@ -22,6 +27,12 @@ export function addSweepCommand(program: Command): void {
     .option("--gammas <list>", `default: ${DEFAULT_GAMMAS.join()}`, (text) => text.split(",").map(probability))
     .option("--seeds <n>", "how many seeds, counting up from --seed", wholeNumber(1), 1)
     .option("--shard <i/n>", "train only every nth run from the ith, to split a sweep over machines", parseShard)
+    .option("--slurm", "submit the unfinished runs as a Slurm job array, and return at once")
+    .addOption(
+      new Option("--sbatch <option>", "pass this on to sbatch, as in --sbatch=--time=60; may be repeated")
+        .argParser((option, earlier: string[] = []) => [...earlier, option])
+        .implies({ slurm: true }),
+    )
     .option("--resume", "accepted for symmetry with train: a sweep always resumes")
     .addHelpText(
       "after",
@@ -33,8 +44,10 @@ export function addSweepCommand(program: Command): void {
 async function sweep(options: Options, command: Command): Promise<void> {
   const { out, gammas = DEFAULT_GAMMAS, seeds, shard = { index: 1, count: 1 }, device, threads } = options;
   const all = planSweep(out, requestOf(options, command), { gammas, seeds });
-  await preflight(all[0]!.settings);
+  // A login node seldom has the compute nodes' GPU.
+  await preflight(options.slurm ? { ...all[0]!.settings, device: "auto" } : all[0]!.settings);
   const runs = all.filter((_, position) => position % shard.count === shard.index - 1).map(ensureRun);
+  if (options.slurm) return submit(runs, options);
 
   console.log(["gamma", "seed", "within", "out", "overall", "run"].join("\t"));
   for (const [position, { directory, name, settings }] of runs.entries()) {
@@ -43,6 +56,26 @@ async function sweep(options: Options, command: Command): Promise<void> {
     const f1s = [within, out, overall].map(({ f1, gold }) => (gold === 0 ? "-" : (100 * f1).toFixed(1)));
     console.log([settings.gamma, settings.seed, ...f1s, directory].join("\t"));
   }
+}
+
+function submit(runs: readonly RunSummary[], { out, device, threads, sbatch = [] }: Options): void {
+  const waiting = runs.filter(({ state }) => state !== "finished" && !isActive(state));
+  if (waiting.length === 0) return console.error("Every run is finished or in progress. Nothing was submitted.");
+  const job = submitArray({
+    command: [
+      process.execPath,
+      process.argv[1]!,
+      "train",
+      "--resume",
+      ...(device ? ["--device", device] : []),
+      "--out",
+    ],
+    runs: waiting.map(({ directory }) => directory),
+    folder: out,
+    sbatchOptions: [...(threads ? [`--cpus-per-task=${threads}`] : []), ...sbatch],
+  });
+  console.error(`Submitted ${waiting.length} of ${runs.length} runs. Their results and logs will arrive in ${out}.`);
+  console.log(job);
 }
 
 function parseShard(text: string): Shard {
