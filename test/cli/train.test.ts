@@ -22,7 +22,8 @@ import { folderWith } from "../support/folder";
 import { tinyCorpus } from "../support/tinyCorpus";
 
 const words = (line: string) => line.split(" ");
-const training = (out: string, rest = "") => words(`train --train train.conll --out ${out} --threads 1 ${rest}`.trim());
+const training = (out: string, rest = "") =>
+  words(`train --train train.conll --out ${out} --threads 1 --device cpu ${rest}`.trim());
 const fingerprint = (run: string) => new Safetensors(join(run, "model.safetensors"), "").metadata.fingerprint;
 const listing = (folder: string) => readdirSync(folder, { recursive: true }).sort();
 
@@ -42,7 +43,7 @@ test("on the sample, builtin recovers inner entities, and predict with evaluate 
     const predicted = join(run, "predicted.jsonl");
     writeFileSync(
       predicted,
-      (await succeed([...words(`predict test.conll --decode ${decode} --model`), run], cwd)).stdout,
+      (await succeed([...words(`predict test.conll --decode ${decode} --device cpu --model`), run], cwd)).stdout,
     );
     const { stdout } = await succeed([...words("evaluate --gold test.conll --json --pred"), predicted], cwd);
     expect(JSON.parse(stdout)).toMatchObject(scores[decode]);
@@ -122,9 +123,29 @@ test("with --top-layers the rest stays as pretrained, is computed once, and the 
   ).toEqual([6, 3]);
 });
 
+test("a CRF learns from mixed formats and tagsets, and predicts only the target types", async () => {
+  const cwd = folderWith({ "train.conll": tinyCorpus["train.conll"].replaceAll("-LOC", "-GPE") });
+  const options = "--head crf --epochs 6 --batch-size 8 --rename GPE=LOC --types LOC,PER";
+  await succeed([...training("run", options), "--train", join(import.meta.dirname, "../../examples/bsnlp")], cwd);
+
+  const { types } = JSON.parse(readFileSync(join(cwd, "run/model.json"), "utf8"));
+  expect([types.includes("ORG"), types.includes("GPE")]).toEqual([true, false]);
+  const { stdout } = await succeed(words("predict train.conll --device cpu --model run"), cwd);
+  expect(new Set(stdout.match(/(?<="type":")\w+/g))).toEqual(new Set(["LOC", "PER"]));
+});
+
+test("the bsnlp preset trains its mix of the frozen layers", async () => {
+  const cwd = folderWith(tinyCorpus);
+  const env = { NESTLING_CACHE: join(cwd, "cache") };
+  await succeed([...training("run", "--preset bsnlp --epochs 1 --encoder"), fixture("bert")], cwd, env);
+  const [lower, upper] = new Safetensors(join(cwd, "run/model.safetensors"), "").read("mix.theta").data;
+  expect(Math.abs(lower - upper)).toBeGreaterThan(0);
+});
+
 test("a sweep trains each combination once, in shards or whole, and refuses to mix in other settings", async () => {
   const cwd = folderWith(tinyCorpus);
-  const sweep = (rest) => words(`sweep --train train.conll --test test.conll --gammas 0,1 --out grid ${rest}`);
+  const sweep = (rest) =>
+    words(`sweep --train train.conll --test test.conll --gammas 0,1 --device cpu --out grid ${rest}`);
   await succeed(sweep("--epochs 1 --shard 2/2"), cwd);
   expect(readdirSync(join(cwd, "grid"))).toEqual(["gamma-1-seed-1"]);
 
@@ -145,7 +166,7 @@ gpuTest("a run trains and predicts on WebGPU when told to, and auto passes over 
   expect(stderr).toContain("on webgpu");
   const { stdout } = await succeed(words("predict train.conll --model gpu --device webgpu"), cwd, softwareGpu);
   expect(stdout.trim().split("\n")).toHaveLength(2);
-  expect((await succeed(training("auto", "--epochs 1"), cwd, softwareGpu)).stderr).toContain(
+  expect((await succeed(training("auto", "--epochs 1 --device auto"), cwd, softwareGpu)).stderr).toContain(
     "on cpu: the GPU ran a trial",
   );
 });
@@ -166,6 +187,9 @@ describe("bad input gets one message with the next step, and changes no file", (
     ],
     ["offline mode", "train --train train.conll --preset quick --out run", /HF_HUB_OFFLINE is set\. Unset it/],
     ["DSpERT on builtin", "train --train train.conll --head dspert --out run", /builtin encoder has none\. Choose/],
+    ["a CRF on nested labels", "train --train train.conll --head crf --gold --out run", /cannot learn inner entities/],
+    ["an unknown type", "train --train train.conll --types PRE --out run", /--types names PRE.*Their types are .*PER/],
+    ["no topics", "train --train train.conll --dev-topic a --out run", /Only BSNLP files have topics/],
     ["an occupied folder", "train --train train.conll --out other", /other exists and is not an empty folder/],
     ["a missing device", "train --train train.conll --device cuda --out run", /cuda does not work here.*auto or cpu/],
     ["a folder that is no model", "predict train.conll --model other", /other is no trained model.*nestling train/],

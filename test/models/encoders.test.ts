@@ -23,7 +23,7 @@ async function checkAgainstTransformers(name, location, hardware) {
   expect(sentences.flat().map((word) => pretrained.wordPieces.of(word))).toEqual(pieces);
 
   const encoder = new TransformerEncoder({ name, config: pretrained.config, dropout: 0.1 }, pretrained.wordPieces);
-  const words = (pass) => encoder.poolWords(pass, encoder.states(pass).at(-1)).add(countWords(pass));
+  const words = (pass) => encoder.words(pass).at(-1).add(countWords(pass));
   const survey = new Pass();
   words(survey);
   const weights = new Map([...survey.parameters].map(([key, { shape }]) => [key, pretrained.tensor(key, shape)]));

@@ -26,7 +26,7 @@ function inputsFor(words, files, wordPieces) {
   return { ...inputs, character_ids: tensor(rows, [words.length, width]) };
 }
 
-test.each(combinations)(
+test.each(combinations.filter(({ head }) => head !== "crf"))(
   "an exported $head on $encoder gives the run's probabilities from ids alone",
   async (choice) => {
     const trained = await tinyModel(choice);
@@ -46,3 +46,18 @@ test.each(combinations)(
     }
   },
 );
+
+test("an exported CRF over a mix of layers gives the run's emissions and transitions", async () => {
+  const trained = await tinyModel({ encoder: "bert", head: "crf", topLayers: 0, mixesLayers: true });
+  const { model, weights } = trained;
+  const files = exportedFiles(trained);
+  expect(JSON.parse(files.get("labels.json")).slice(0, 5)).toEqual(["O", "B-LOC", "I-LOC", "L-LOC", "U-LOC"]);
+
+  const words = ["Norway", "raised", "Zürich"];
+  const ours = await Forward.compile((pass) => model.scores(pass).logits, weights, cpu);
+  const expected = await ours.run({ sentences: [words], spans: [] });
+  const exported = await InferenceSession.create(files.get("model.onnx"));
+  const result = await exported.run(inputsFor(words, files, model.transformer.wordPieces));
+  expect([...result.emissions.data]).toEqual([...expected.data].map((value) => expect.closeTo(value, 5)));
+  expect(result.transitions.data).toEqual(weights.get("head.transitions").data);
+});

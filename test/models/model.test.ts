@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { startsOf } from "../../server/src/models/batch";
+import { TransformerEncoder } from "../../server/src/models/encoders/transformer";
 import { Forward } from "../../server/src/models/forward";
 import { Inference } from "../../server/src/models/inference";
 import { dropout } from "../../server/src/models/layers/dropout";
@@ -30,7 +32,7 @@ describe.each(combinations)("$head on $encoder", (choice) => {
   test("a sentence scores the same alone as beside longer and shorter ones", async () => {
     const tiny = await tinyModel(choice);
     const together = await probabilities(tiny, texts);
-    expect(together.flat().length).toBeGreaterThan(40);
+    expect(together.flat().length).toBeGreaterThan(tiny.model.isTagger ? 2 : 40);
     for (const [index, text] of texts.entries()) {
       expect(await probabilities(tiny, [text])).toEqual(closeTo([together[index]]));
     }
@@ -70,6 +72,31 @@ test("SpERT's span vector is the maximum of its words'", async () => {
   ).run({ sentences: texts, spans });
   const h = (index) => [...row(z, index).slice(0, 8)];
   expect(h(0)).toEqual(h(1).map((value, i) => Math.max(value, h(2)[i], h(3)[i])));
+});
+
+test("a mix of layers starts as their mean at each word's first piece", async () => {
+  const { model, weights } = await tinyModel({ encoder: "bert", head: "crf", topLayers: 0, mixesLayers: true });
+  const { spec, wordPieces } = model.transformer;
+  const words = ["Norway", "raised", "Zürich"];
+  const compute = async (formula) =>
+    (await Forward.compile(formula, weights, cpu)).run({ sentences: [words], spans: [] });
+  const whole = new TransformerEncoder({ ...spec, topLayers: undefined, mixesLayers: false }, wordPieces);
+  const mixed = await compute((pass) =>
+    model.transformer.words(pass)[0].add(pass.column("zeros", "words", () => [0, 0, 0])),
+  );
+  const sums = await compute((pass) =>
+    whole
+      .states(pass)
+      .slice(1)
+      .reduce((a, b) => a.add(b)),
+  );
+
+  const counts = words.map((word) => wordPieces.of(word).length);
+  expect(Math.max(...counts.slice(0, -1))).toBeGreaterThan(1);
+  startsOf(counts).forEach((start, word) => {
+    const mean = [...row(sums, 1 + start)].map((sum) => sum / spec.config.layers);
+    expect([[...row(mixed, word)]]).toEqual(closeTo([mean]));
+  });
 });
 
 test.each([

@@ -34,6 +34,12 @@ test.each([
   expect([...file.read("a").data]).toEqual(numbers);
 });
 
+test("bfloat16 is written rounded to the nearest", () => {
+  const path = join(folderWith(), "a.safetensors");
+  writeSafetensors(path, new Map([["a", floats([1.003, 1.005, -10])]]), {}, "BF16");
+  expect([...new Safetensors(path, "").read("a").data]).toEqual([1, 1 + 2 ** -7, -10]);
+});
+
 test("a huge claimed size is refused before anything is allocated", () => {
   expect(() => new Safetensors(fileOf({}, [], 2n ** 60n), "")).toThrow("not in safetensors format");
   const huge = { a: { dtype: "F32", shape: [2 ** 40], data_offsets: [0, 2 ** 42] } };

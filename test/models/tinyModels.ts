@@ -3,7 +3,7 @@ import { openEncoder } from "../../server/src/models/pretrained/encoderFiles";
 import { Random } from "../../server/src/models/random";
 import { presets } from "../../server/src/runs/presets";
 import { initialWeights, newModel } from "../../server/src/training/newModel";
-import { spanBatch } from "../../server/src/training/targets";
+import { spanBatch, tagBatch } from "../../server/src/training/targets";
 import { sentence } from "../support/sentences";
 
 export const fixture = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
@@ -14,22 +14,24 @@ export const sentences = [
   sentence("The [ORG Oslo Bank] left [LOC Oslo]"),
 ];
 
-/** Every encoder with every head that it allows. */
+/** Each head, and each kind of encoder. */
 export const combinations = [
   { encoder: "builtin", head: "biaffine" },
   { encoder: "builtin", head: "spert" },
+  { encoder: "builtin", head: "crf" },
   { encoder: "bert", head: "biaffine" },
   { encoder: "roberta", head: "dspert" },
 ];
 
 /** A model of a few thousand parameters, with the examples and batches to train it on. */
-export async function tinyModel({ encoder: name, head, topLayers = undefined, dropout = 0 }) {
+export async function tinyModel({ encoder: name, head, topLayers = undefined, mixesLayers = false, dropout = 0 }) {
   const encoder = name === "builtin" ? undefined : await openEncoder(fixture(name));
   const recipe = {
     ...presets.builtin.recipe,
     wordWidth: encoder ? 0 : 4,
     characterFilters: 4,
     encoderDropout: dropout,
+    mixesLayers,
     lstm: { width: 4, layers: 1, dropout },
     biaffineWidth: 4,
   };
@@ -41,6 +43,6 @@ export async function tinyModel({ encoder: name, head, topLayers = undefined, dr
     encoder,
     weights: initialWeights(model, 1, encoder),
     examples: sentences.flatMap((sentence) => model.windows(sentence.tokens).map((window) => ({ window, sentence }))),
-    batchOf: (examples, seed = 0) => spanBatch(examples, options, new Random(seed)),
+    batchOf: (examples, seed = 0) => (model.isTagger ? tagBatch : spanBatch)(examples, options, new Random(seed)),
   };
 }

@@ -38,3 +38,24 @@ test("only keep-inner takes the decisions: accepted spans as labels and rejected
   expect(under("keep-inner")).toMatchObject({ entities: [outer, oslo], rejected: [bank] });
   expect(under("flat")).toEqual({ tokens: ["Bank", "of", "Oslo"], entities: [outer] });
 });
+
+test("a topic can be the dev set, whole and in every language", () => {
+  const pair = (topic, language, name) => ({
+    [`${topic}/raw/${language}/1.txt`]: `1\n${language}\n2019-01-01\nhttp://example.org\n${name}\n`,
+    [`${topic}/annotated/${language}/1.out`]: `1\n${name}\t${name}\tLOC\tLOC-1\n`,
+  });
+  const folder = folderWith({
+    ...pair("ports", "pl", "Gdynia"),
+    ...pair("hills", "pl", "Tatry"),
+    ...pair("hills", "cs", "Brdy"),
+  });
+  const { train, dev } = readDataset({ train: [folder], devTopic: "hills" });
+  expect([train, dev].map((part) => part.flatMap(({ tokens }) => tokens))).toEqual([["Gdynia"], ["Brdy", "Tatry"]]);
+  expect(() => readDataset({ train: [folder], devTopic: "seas" })).toThrow("No training document is on the topic seas");
+});
+
+test("types outside the target tagset are trained on but not scored, after renaming", () => {
+  const path = join(folderWith({ "a.conll": "Oslo B-GPE\nand O\nNorse B-MISC\n" }), "a.conll");
+  const { train, dev } = readDataset({ train: [path], dev: [path], rename: { GPE: "LOC" }, types: ["LOC"] });
+  expect([train, dev].map(([{ entities }]) => entities.map(({ type }) => type))).toEqual([["LOC", "MISC"], ["LOC"]]);
+});

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Random } from "../../server/src/models/random";
 import { Session } from "../../server/src/runtime/session";
 import { Pass } from "../../server/src/models/pass";
@@ -89,6 +89,23 @@ test("a batch that is run in parts takes the same step", async () => {
     return losses;
   };
   expect(await run(1)).toEqual((await run(2 ** 30)).map((loss) => expect.closeTo(loss, 3)));
+});
+
+test("when memory runs out, the batch runs in parts, and when one sentence is too much, a message says so", async () => {
+  const run = Session.prototype.run;
+  const withRoomFor = async (sentences) => {
+    const spy = vi.spyOn(Session.prototype, "run").mockImplementation(function (feeds) {
+      const fits = feeds.get("words.forward.padded").shape[1] <= sentences;
+      return fits ? run.call(this, feeds) : Promise.reject(new Error("BFCArena: Failed to allocate memory"));
+    });
+    const onShrink = vi.fn();
+    const { losses } = await train(combinations[0], 20, { onShrink }).finally(() => spy.mockRestore());
+    return { losses, onShrink };
+  };
+  const { losses, onShrink } = await withRoomFor(2);
+  expect(onShrink).toHaveBeenCalledOnce();
+  expect(losses.at(-1)).toBeLessThan(losses[0] / 2);
+  await expect(withRoomFor(0)).rejects.toThrow("too little memory for even one sentence");
 });
 
 test("AdamW with clipping follows the textbook formulas", async () => {

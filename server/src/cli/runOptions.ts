@@ -15,9 +15,16 @@ export function addRunOptions(command: Command): Command {
   return command
     .option("--train <path...>", "labelled files or folders, in any mix of formats")
     .option("--dev <path...>", "chooses the best epoch (default: a tenth of the training documents)")
+    .addOption(
+      new Option("--dev-topic <name>", "take the dev set from the training files: this BSNLP topic").conflicts("dev"),
+    )
     .option("--test <path...>", "scored at the end, with its nested labels (default: the dev set)")
     .requiredOption("--out <dir>", "a new folder for the results")
     .addOption(formatOption())
+    .option("--rename <list>", "rename types on reading, as in PERSON=PER,GPE=LOC", renamings)
+    .option("--types <list>", "predict and score only these types; the others are still trained on", (text) =>
+      text.split(","),
+    )
     .addOption(new Option("--preset <name>", "the model and its recipe (default: builtin)").choices(presetNames))
     .option("--encoder <name|dir>", "a Hugging Face model or a folder, in place of the preset's")
     .addOption(new Option("--head <name>", "how spans are scored (default: the preset's)").choices(headNames))
@@ -42,6 +49,14 @@ export function deviceOption(): Option {
 
 export function threadsOption(): Option {
   return new Option("--threads <n>", "CPU threads (default: by the number of cores)").argParser(wholeNumber(1));
+}
+
+function renamings(text: string): Record<string, string> {
+  const pairs = text.split(",").map((pair) => pair.split("="));
+  if (pairs.some((pair) => pair.length !== 2 || pair.includes(""))) {
+    throw new InvalidArgumentError("Give it as in PERSON=PER,GPE=LOC.");
+  }
+  return Object.fromEntries(pairs as [string, string][]);
 }
 
 export function wholeNumber(least: number): (text: string) => number {

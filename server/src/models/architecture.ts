@@ -22,6 +22,8 @@ const transformerConfig = z.object({
 /** All that is needed, with the weights and a tokenizer, to build a model again. It is stored as `model.json`. */
 export const architectureSchema = z.object({
   types: z.array(z.string()).min(1),
+  /** The types that are reported, when not all are. */
+  targetTypes: z.array(z.string()).optional(),
   /** A word's vector is made of whichever of these three are present. */
   transformer: z
     .object({
@@ -29,6 +31,8 @@ export const architectureSchema = z.object({
       config: transformerConfig,
       /** How many layers train, from the top. Absent when all do, with the embeddings. */
       topLayers: z.int().nonnegative().optional(),
+      /** A word is a learned mix of all layers at its first piece, instead of the top layer's mean over its pieces. */
+      mixesLayers: z.boolean().optional(),
       dropout: rate,
     })
     .optional(),

@@ -2,12 +2,14 @@ import type { HeadName } from "../protocol/runs";
 import { Tensor } from "../tensor/tensor";
 import type { Architecture } from "./architecture";
 import { characterEncoder } from "./encoders/characters";
+import { layerMixPenalty } from "./encoders/layerMix";
 import { TransformerEncoder } from "./encoders/transformer";
 import type { WordPieces } from "./encoders/wordPieces";
 import { wordEncoder } from "./encoders/words";
 import { biaffine } from "./heads/biaffine";
+import { crf } from "./heads/crf";
 import { dspert } from "./heads/dspert";
-import type { Encoded, Head, SpanScores } from "./heads/head";
+import type { Encoded, Head, Scores } from "./heads/head";
 import { spert } from "./heads/spert";
 import { biLstm } from "./layers/biLstm";
 import { dropout } from "./layers/dropout";
@@ -15,9 +17,9 @@ import { Sequences } from "./layers/sequences";
 import { Pass, type Parameter } from "./pass";
 import { windowsOf, type Window } from "./windows";
 
-const heads: Record<HeadName, Head> = { biaffine, spert, dspert };
+const heads: Record<HeadName, Head> = { biaffine, spert, dspert, crf };
 
-/** A span classifier: word vectors, a BiLSTM over them, and a head. It holds formulas, and no weights. */
+/** Word vectors, a BiLSTM over them, and a head. It holds formulas, and no weights. */
 export class Model {
   readonly transformer?: TransformerEncoder;
   private readonly shallowEncoders: ((pass: Pass) => Tensor)[] = [];
@@ -32,6 +34,11 @@ export class Model {
     if (characters) this.shallowEncoders.push(characterEncoder(characters));
   }
 
+  /** Whether it tags words instead of classifying spans. */
+  get isTagger(): boolean {
+    return this.architecture.head.name === "crf";
+  }
+
   /** Every parameter, frozen or not. */
   parameters(): Parameter[] {
     const pass = new Pass();
@@ -44,20 +51,21 @@ export class Model {
     return windowsOf(words, (word) => transformer?.wordPieces.of(word).length ?? 0, transformer?.capacity ?? 0);
   }
 
-  scores(pass: Pass): SpanScores {
+  scores(pass: Pass): Scores {
     return heads[this.architecture.head.name](pass, this.encode(pass), this.architecture);
   }
 
-  /** Cross-entropy against the batch's targets, summed over its spans. A masked span is simply not among them. */
+  /** Summed over the batch. A masked span is simply not among the batch's spans. */
   loss(pass: Pass): Tensor {
-    const { logits } = this.scores(pass);
+    const { logits, loss } = this.scores(pass);
     const targets = pass.floatInput("targets", logits.shape, (batch) => batch.targets!);
-    return logits.logSoftmax().mul(targets).total().mul(-1);
+    const misfit = loss?.(targets) ?? logits.logSoftmax().mul(targets).total().mul(-1);
+    return this.transformer?.spec.mixesLayers ? misfit.add(layerMixPenalty(pass)) : misfit;
   }
 
   private encode(pass: Pass): Encoded {
     const { transformer, architecture } = this;
-    const layers = transformer?.states(pass).map((states) => transformer.poolWords(pass, states)) ?? [];
+    const layers = transformer?.words(pass) ?? [];
     let h = Tensor.concat([...layers.slice(-1), ...this.shallowEncoders.map((encoder) => encoder(pass))]);
     const { width, layers: depth, dropout: rate } = architecture.lstm;
     for (let layer = 0; layer < depth; layer++) {

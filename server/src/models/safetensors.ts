@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
+import { fromBfloat16, fromFloat16, toBfloat16 } from "../tensor/halfPrecision";
 import { sizeOf, type Floats } from "../tensor/values";
 
 /** The format's own limit. */
@@ -16,8 +17,8 @@ type Entry = z.infer<typeof entrySchema>;
 
 const floatTypes: Record<string, { bytes: number; widen(data: ArrayBuffer): Float32Array } | undefined> = {
   F32: { bytes: 4, widen: (data) => new Float32Array(data) },
-  BF16: { bytes: 2, widen: (data) => new Float32Array(Uint32Array.from(new Uint16Array(data), (b) => b << 16).buffer) },
-  F16: { bytes: 2, widen: (data) => Float32Array.from(new Uint16Array(data), halfToNumber) },
+  BF16: { bytes: 2, widen: (data) => fromBfloat16(new Uint16Array(data)) },
+  F16: { bytes: 2, widen: (data) => fromFloat16(new Uint16Array(data)) },
 };
 
 /** A safetensors file whose header has been checked against its size. Tensors are read on demand. */
@@ -75,11 +76,12 @@ export function writeSafetensors(
   path: string,
   tensors: ReadonlyMap<string, Floats>,
   metadata: Record<string, string> = {},
+  dtype: "F32" | "BF16" = "F32",
 ): void {
   let offset = 0;
   const entries = [...tensors].map(([name, { shape, data }]): [string, Entry] => [
     name,
-    { dtype: "F32", shape: [...shape], data_offsets: [offset, (offset += data.byteLength)] },
+    { dtype, shape: [...shape], data_offsets: [offset, (offset += data.length * floatTypes[dtype]!.bytes)] },
   ]);
   const json = Buffer.from(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
   const header = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, " ");
@@ -92,7 +94,7 @@ export function writeSafetensors(
     const file = openSync(temporary, "w");
     try {
       writeFileSync(file, header);
-      for (const { data } of tensors.values()) writeFileSync(file, data);
+      for (const { data } of tensors.values()) writeFileSync(file, dtype === "F32" ? data : toBfloat16(data));
       fsyncSync(file);
     } finally {
       closeSync(file);
@@ -126,10 +128,4 @@ function readBytes(file: number, position: number, length: number): ArrayBuffer 
     done += read;
   }
   return bytes.buffer;
-}
-
-function halfToNumber(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
-  if (exponent === 31) return fraction === 0 ? sign * Infinity : NaN;
-  return exponent === 0 ? sign * fraction * 2 ** -14 : sign * (1 + fraction) * 2 ** (exponent - 15);
 }

@@ -2,10 +2,10 @@ import type { Candidate, Entity } from "../corpus/span";
 import type { NestedScores } from "../scoring/nested";
 import type { ChosenDevice, DeviceChoice } from "./devices";
 
-export const presetNames = ["builtin", "quick", "multilingual", "paper"] as const;
+export const presetNames = ["builtin", "quick", "multilingual", "paper", "bsnlp"] as const;
 export type PresetName = (typeof presetNames)[number];
 
-export const headNames = ["biaffine", "spert", "dspert"] as const;
+export const headNames = ["biaffine", "spert", "dspert", "crf"] as const;
 export type HeadName = (typeof headNames)[number];
 
 /**
@@ -20,6 +20,12 @@ export interface RunRequest {
   readonly dev?: readonly string[];
   readonly test?: readonly string[];
   readonly format?: string;
+  /** From a type as the files spell it to the type that the run uses. */
+  readonly rename?: Readonly<Record<string, string>>;
+  /** The target tagset. Other types are trained on, but neither predicted nor scored. */
+  readonly types?: readonly string[];
+  /** Takes the dev set from the training files: their BSNLP documents on this topic. */
+  readonly devTopic?: string;
   readonly preset?: PresetName;
   readonly encoder?: string;
   readonly head?: HeadName;
@@ -34,7 +40,8 @@ export interface RunRequest {
 }
 
 /** A request with the preset's values filled in, and absolute paths. */
-export type RunSettings = Required<Omit<RunRequest, "format" | "topLayers" | "threads">> & RunRequest;
+export type RunSettings = Required<Omit<RunRequest, WithoutDefault>> & RunRequest;
+type WithoutDefault = "format" | "rename" | "types" | "devTopic" | "topLayers" | "threads";
 
 /** What the training process is started with. */
 export interface TrainingJob extends ChosenDevice {

@@ -5,14 +5,15 @@ import { z } from "zod";
 import { UserError } from "../base/errors";
 import { readStored, writeStored } from "../base/storedJson";
 import { findRoot, readConfiguredCorpus } from "../config/config";
-import type { LabelledSentence } from "../corpus/document";
+import { sentencesOf, type LabelledSentence } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
-import { distinctEntities, type Entity } from "../corpus/span";
+import type { Entity } from "../corpus/span";
 import type { AnnotatedFile, FormatName } from "../formats/annotatedFile";
 import type { RunRequest, Supervision } from "../protocol/runs";
 import { Audit } from "../review/audit";
 import { DecisionLog } from "../review/decisions";
-import { holdOut, memorisationWarning } from "./devSplit";
+import { holdOut, holdOutTopic, memorisationWarning } from "./devSplit";
+import { renamed, requireKnownTypes, restricted, typesIn } from "./tagset";
 
 const VERSION = 1;
 const FILE = "data.json";
@@ -29,6 +30,7 @@ export interface PlacedSentence extends TrainingSentence {
   readonly path: string;
   readonly documentId: string;
   readonly sentenceIndex: number;
+  readonly topic?: string;
 }
 
 export interface Dataset {
@@ -41,7 +43,7 @@ export interface Dataset {
 }
 
 export function readDataset(request: RunRequest): Dataset {
-  const { supervision = "flat" } = request;
+  const { supervision = "flat", rename = {}, types, devTopic } = request;
   const notices: string[] = [];
   const read = (paths: readonly string[] = []): readonly AnnotatedFile[] => {
     if (paths.length === 0) return [];
@@ -53,15 +55,19 @@ export function readDataset(request: RunRequest): Dataset {
     return files;
   };
 
-  const trainFiles = read(request.train);
+  const [trainFiles, devFiles, testFiles] = [read(request.train), read(request.dev), read(request.test)];
+  const documents = [...trainFiles, ...devFiles, ...testFiles].flatMap((file) => file.documents);
+  requireKnownTypes(Object.keys(rename), typesIn(sentencesOf(documents)), "--rename");
   const root = findRoot(resolve(request.train[0] ?? "."));
   const decisions = root !== undefined && supervision === "keep-inner" ? new DecisionLog(root) : undefined;
-  let train = trainFiles.flatMap((file) => placedSentences(file, decisions));
-  let dev = read(request.dev).flatMap((file) => placedSentences(file));
-  const test = read(request.test).flatMap((file) => placedSentences(file));
+  let train = trainFiles.flatMap((file) => placedSentences(file, rename, decisions));
+  let dev = devFiles.flatMap((file) => placedSentences(file, rename));
+  const test = testFiles.flatMap((file) => placedSentences(file, rename));
   requireEntities(train, request.train, "train on");
+  requireKnownTypes(types ?? [], typesIn(train), "--types");
 
   if (request.dev?.length) requireEntities(dev, request.dev, "choose the best epoch by");
+  else if (devTopic !== undefined) ({ train, dev } = holdOutTopic(train, devTopic));
   else {
     ({ train, dev } = holdOut(train));
     notices.push(`No dev set was given, so ${dev.length} training sentences are held out to choose the epoch.`);
@@ -70,7 +76,12 @@ export function readDataset(request: RunRequest): Dataset {
   notices.push(...memorisationWarning(train, dev), ...discontinuousNotice(trainFiles));
 
   const audit = root === undefined ? undefined : new Audit(root);
-  return { train: train.map((sentence) => supervised(sentence, supervision, audit)), dev, test, notices };
+  return {
+    train: train.map((sentence) => supervised(sentence, supervision, audit)),
+    dev: restricted(dev, types),
+    test: restricted(test, types),
+    notices,
+  };
 }
 
 export function saveDataset(directory: string, dataset: Dataset): void {
@@ -104,15 +115,19 @@ export function fingerprintsOf({ train, dev, test }: Dataset): Record<"train" | 
   return { train: fingerprint(train), dev: fingerprint(dev), test: fingerprint(test) };
 }
 
-function placedSentences(file: AnnotatedFile, log?: DecisionLog): PlacedSentence[] {
+function placedSentences(file: AnnotatedFile, rename: RunRequest["rename"], log?: DecisionLog): PlacedSentence[] {
   const decisions = log?.forFile(file);
-  const bare = ({ start, end, type }: Entity): Entity => ({ start, end, type });
   return file.documents.flatMap((document, documentIndex) =>
     document.sentences.flatMap(({ tokens, entities }, sentenceIndex) => {
       const { accepted = [], rejected = [] } = decisions?.at({ documentIndex, sentenceIndex }) ?? {};
-      const labels = { entities: distinctEntities([...entities, ...accepted]).map(bare) };
-      const place = { path: resolve(file.textPath), documentId: document.id, sentenceIndex };
-      const negatives = rejected.length > 0 && { rejected: rejected.map(bare) };
+      const labels = { entities: renamed([...entities, ...accepted], rename) };
+      const place = {
+        path: resolve(file.textPath),
+        documentId: document.id,
+        sentenceIndex,
+        topic: document.origin?.topic,
+      };
+      const negatives = rejected.length > 0 && { rejected: renamed(rejected, rename) };
       return tokens.length === 0 ? [] : [{ ...place, tokens, ...labels, ...negatives }];
     }),
   );

@@ -10,8 +10,9 @@ export const paperDecoder: Decoder = (_, candidates) => decodeNested(candidates)
 
 /** How a run reads bare text unless the paper's decoding is asked for. */
 export function defaultDecoder(directory: string): Decoder {
-  // The ranking makes up for never having seen an inner entity. A model that has seen them all needs none.
-  if (readStoredRun(directory).settings.supervision === "gold") return paperDecoder;
+  const { supervision, head } = readStoredRun(directory).settings;
+  // The ranking judges a model's guesses at inner entities. A CRF makes none, and a model that has seen all needs none.
+  if (supervision === "gold" || head === "crf") return paperDecoder;
   const lexicon = readRunLexicon(directory);
   return (tokens, candidates) => decodeDefault(tokens, candidates, { lexicon });
 }

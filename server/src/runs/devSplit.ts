@@ -1,3 +1,4 @@
+import { UserError } from "../base/errors";
 import type { LabelledSentence } from "../corpus/document";
 
 /** One document in this many is held out. */
@@ -9,6 +10,7 @@ const MOSTLY_SEEN = 0.9;
 interface Placed extends LabelledSentence {
   readonly path: string;
   readonly documentId: string;
+  readonly topic?: string;
 }
 
 /**
@@ -27,6 +29,28 @@ export function holdOut<S extends Placed>(sentences: readonly S[]): { train: S[]
   const dev = sentences.filter(isDev);
   // In a handful of sentences, the part held out may have all the labels.
   return { train: train.some(({ entities }) => entities.length > 0) ? train : [...sentences], dev };
+}
+
+/** Tsygankova et al. (2019): news on one topic repeats its names, so only another topic shows what a model has learnt. */
+export function holdOutTopic<S extends Placed>(sentences: readonly S[], topic: string): { train: S[]; dev: S[] } {
+  const train = sentences.filter((sentence) => sentence.topic !== topic);
+  const dev = sentences.filter((sentence) => sentence.topic === topic);
+  if (dev.length === 0) {
+    const topics = [...new Set(sentences.flatMap((sentence) => sentence.topic ?? []))];
+    throw new UserError(
+      `No training document is on the topic ${topic}.`,
+      topics.length > 0
+        ? `Choose among ${topics.join(", ")}.`
+        : "Only BSNLP files have topics. Give a dev set instead.",
+    );
+  }
+  if (!train.some(({ entities }) => entities.length > 0)) {
+    throw new UserError(
+      `Without the topic ${topic}, there are no entities to train on.`,
+      "Add files on another topic.",
+    );
+  }
+  return { train, dev };
 }
 
 export function memorisationWarning(train: readonly LabelledSentence[], dev: readonly LabelledSentence[]): string[] {

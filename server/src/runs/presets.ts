@@ -9,7 +9,11 @@ export const recipeSchema = z.object({
   /** The widths of the word embeddings and the character encoder; 0 leaves one out. */
   wordWidth: z.number(),
   characterFilters: z.number(),
+  /** The width of a character's embedding. */
+  characterWidth: z.number().default(24),
   encoderDropout: z.number(),
+  /** Whether a word is a learned mix of all the frozen encoder's layers. */
+  mixesLayers: z.boolean().optional(),
   lstm: z.object({ width: z.number(), layers: z.number(), dropout: z.number() }),
   biaffineWidth: z.number(),
   /** Whether each head gets its paper's maximum span width instead of one that fits the corpus. */
@@ -20,7 +24,16 @@ export const recipeSchema = z.object({
    * outer one whenever it is the likelier, which at small γ is mere noise. `outermost` flattens nested predictions.
    */
   devDecoding: z.enum(["flat", "outermost"]),
-  schedule: z.object({ rate: z.number(), pretrainedRate: z.number(), warmUp: z.number(), weightDecay: z.number() }),
+  /** Training stops after this many epochs without a better dev score. */
+  patience: z.number().optional(),
+  schedule: z.object({
+    rate: z.number(),
+    pretrainedRate: z.number(),
+    warmUp: z.number(),
+    weightDecay: z.number(),
+    isConstant: z.boolean().optional(),
+    sumsLosses: z.boolean().optional(),
+  }),
 });
 export type Recipe = z.infer<typeof recipeSchema>;
 
@@ -44,6 +57,7 @@ const fineTuning: Recipe = {
   wordWidth: 0,
   // Spelling gives back the letter case that small encoders drop.
   characterFilters: 64,
+  characterWidth: 24,
   encoderDropout: 0.1,
   lstm: { width: 128, layers: 1, dropout: 0.2 },
   biaffineWidth: 96,
@@ -67,6 +81,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     recipe: {
       wordWidth: 96,
       characterFilters: 96,
+      characterWidth: 24,
       encoderDropout: 0,
       lstm: { width: 128, layers: 1, dropout: 0.3 },
       biaffineWidth: 64,
@@ -114,6 +129,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     recipe: {
       wordWidth: 0,
       characterFilters: 0,
+      characterWidth: 0,
       encoderDropout: 0.2,
       lstm: { width: 200, layers: 1, dropout: 0.5 },
       biaffineWidth: 150,
@@ -123,10 +139,36 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
       schedule: { rate: 2.5e-3, pretrainedRate: 1.5e-5, warmUp: 0.2, weightDecay: 0.01 },
     },
   },
+  bsnlp: {
+    title: "BSNLP",
+    description: "The multi-source paper's recipe: a BiLSTM-CRF over frozen multilingual BERT. Flat entities only.",
+    encoder: "google-bert/bert-base-multilingual-cased",
+    downloadBytes: 716_253_000,
+    head: "crf",
+    gamma: 0,
+    batchSize: 64,
+    topLayers: 0,
+    epochs: { least: 75, most: 75, steps: 0 },
+    secondsPerMillionWords: 300,
+    recipe: {
+      wordWidth: 0,
+      characterFilters: 128,
+      characterWidth: 16,
+      encoderDropout: 0,
+      mixesLayers: true,
+      lstm: { width: 200, layers: 2, dropout: 0.5 },
+      biaffineWidth: 150,
+      paperSpanWidths: false,
+      smoothing: 0.1,
+      devDecoding: "outermost",
+      patience: 25,
+      schedule: { rate: 1e-3, pretrainedRate: 0, warmUp: 0, weightDecay: 0, isConstant: true, sumsLosses: true },
+    },
+  },
 };
 
 /** How many times slower than the biaffine head each is. */
-const headCosts: Readonly<Record<HeadName, number>> = { biaffine: 1, spert: 1.2, dspert: 4 };
+const headCosts: Readonly<Record<HeadName, number>> = { biaffine: 1, spert: 1.2, dspert: 4, crf: 1 };
 
 export function defaultEpochs(preset: PresetName, sentences: number, batchSize = presets[preset].batchSize): number {
   const { least, most, steps } = presets[preset].epochs;

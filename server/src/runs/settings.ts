@@ -13,6 +13,9 @@ export const settingsSchema: z.ZodType<RunSettings> = z.object({
   dev: paths,
   test: paths,
   format: z.string().optional(),
+  rename: z.record(z.string(), z.string().min(1)).optional(),
+  types: z.array(z.string()).min(1).optional(),
+  devTopic: z.string().optional(),
   preset: z.enum(presetNames),
   encoder: z.string().min(1),
   head: z.enum(headNames),
@@ -38,6 +41,9 @@ export function resolveSettings(request: RunRequest, trainingSentences: number):
     dev: absolute(request.dev),
     test: absolute(request.test),
     format: request.format,
+    rename: request.rename,
+    types: request.types,
+    devTopic: request.devTopic,
     preset: name,
     encoder: encoder !== BUILTIN && existsSync(encoder) ? resolve(encoder) : encoder,
     head: request.head ?? preset.head,
@@ -65,7 +71,7 @@ function presetFor({ preset = "builtin", encoder }: RunRequest): PresetName {
   return encoder !== undefined && preset === "builtin" ? "quick" : preset;
 }
 
-function refuseImpossible({ encoder, head, topLayers }: RunSettings): void {
+function refuseImpossible({ preset, encoder, head, topLayers, supervision }: RunSettings): void {
   if (encoder === BUILTIN && head === "dspert") {
     throw new UserError(
       "DSpERT copies the top layers of a pretrained encoder, and the builtin encoder has none.",
@@ -74,6 +80,18 @@ function refuseImpossible({ encoder, head, topLayers }: RunSettings): void {
   }
   if (encoder === BUILTIN && topLayers !== undefined) {
     throw new UserError("The builtin encoder has no layers to freeze.", "Leave out the number of top layers.");
+  }
+  if (presets[preset].recipe.mixesLayers && topLayers !== 0) {
+    throw new UserError(
+      `The preset ${preset} mixes the layers of a frozen encoder, so none of them can train.`,
+      "Leave out the number of top layers, or choose another preset.",
+    );
+  }
+  if (head === "crf" && supervision !== "flat") {
+    throw new UserError(
+      "A CRF gives each word one tag, so it cannot learn inner entities.",
+      "Train it on flat labels, or choose another head.",
+    );
   }
   if (head === "dspert" && topLayers === 0) {
     throw new UserError("DSpERT copies the layers that train, and none would.", "Train at least one top layer.");

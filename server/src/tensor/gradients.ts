@@ -82,6 +82,7 @@ const rules: { [P in Primitive]: GradientRule<P> } = {
   scan: () => {
     throw new Error("A scan has no gradient. Wrap it in a primitive with a rule of its own, as the LSTM is.");
   },
+  withGradient: (dy, { attributes }) => attributes.partials.map((partial) => partial.mul(dy)),
 };
 
 /** The gradient of a scalar with respect to each of the variables, as more graph. */

@@ -49,6 +49,8 @@ export interface Primitives {
 
   lstm: None;
   scan: ScanBody & { reverse: boolean };
+  /** Its last input, with a partial derivative for each of the others. */
+  withGradient: { partials: readonly Tensor[] };
 }
 
 export type Primitive = keyof Primitives;

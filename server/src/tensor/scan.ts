@@ -11,7 +11,7 @@ interface Loop {
   step(states: Tensor[], elements: Tensor[]): { states: Tensor[]; emit: Tensor };
 }
 
-/** A loop whose emitted tensors are stacked in the order of the input. It has no gradient: gradient rules use it. */
+/** A loop whose emitted tensors are stacked in the order of the input. It has no gradient of its own. */
 export function scan(loop: Loop): Tensor {
   const { initial, over, uses = [], reverse = false } = loop;
   const states = initial.map((state) => Tensor.input("state", state.shape));
@@ -19,4 +19,9 @@ export function scan(loop: Loop): Tensor {
   const { states: nextStates, emit: emitted } = loop.step(states, elements);
   const attributes = { states, elements, nextStates, emitted, reverse };
   return Tensor.of("scan", [...initial, ...over, ...uses], [over[0]!.rows, ...emitted.shape], attributes);
+}
+
+/** A scalar that is differentiated by the given partial derivatives, and not through the graph that computes it. */
+export function withGradient(value: Tensor, variables: readonly Tensor[], partials: readonly Tensor[]): Tensor {
+  return Tensor.of("withGradient", [...variables, value], [], { partials });
 }

@@ -10,13 +10,14 @@ import { Safetensors, writeSafetensors } from "../models/safetensors";
 import type { Hardware } from "../runtime/session";
 import { floats, type Floats } from "../tensor/values";
 
-const SENTENCES_PER_SHARD = 500;
+const SENTENCES_PER_SHARD = 200;
 
 type Words = readonly string[];
 
 /**
  * What an encoder's frozen layers make of sentences, on disk. It is kept by sentence, in shards that are written
- * whole, so runs on overlapping data share it and an interrupted computation loses one shard at most.
+ * whole, so runs on overlapping data share it and an interrupted computation loses one shard at most. Its
+ * numbers are bfloat16, which halves the disk space and costs far less precision than dropout does.
  */
 export class FrozenCache {
   private readonly folder: string;
@@ -29,7 +30,7 @@ export class FrozenCache {
   ) {
     const cache =
       process.env.NESTLING_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "nestling");
-    this.folder = join(cache, "features", digest([identity, encoder.frozenLayers]));
+    this.folder = join(cache, "features", digest([identity, encoder.frozenLayers, encoder.spec.mixesLayers]));
     mkdirSync(this.folder, { recursive: true });
     for (const name of readdirSync(this.folder)) if (name.endsWith(".safetensors")) this.index(name);
   }
@@ -76,7 +77,7 @@ export class FrozenCache {
 
   private write(shard: ReadonlyMap<string, Floats>): void {
     const name = `${digest([...shard.keys()])}.safetensors`;
-    writeSafetensors(join(this.folder, name), shard);
+    writeSafetensors(join(this.folder, name), shard, {}, "BF16");
     this.index(name);
   }
 

@@ -1,3 +1,4 @@
+import { messageOf, UserError } from "../base/errors";
 import type { Batch } from "../models/batch";
 import type { Model } from "../models/model";
 import type { Parameter, Weights } from "../models/pass";
@@ -11,6 +12,10 @@ import { carried, coefficientName, next, slotNames, StepGraph, type Role } from 
 /** A batch whose activations would exceed this is run in parts, whose gradients add up to the same step. */
 const ACTIVATION_BYTES = 2 ** 30;
 
+/** How the CPU's allocator, CUDA, DirectML and WebGPU say it. */
+const OUT_OF_MEMORY =
+  /bad.alloc|failed to allocate|allocation failed|out.?of.?(device.?)?memory|exceeds the max buffer size/i;
+
 type Feeds = Map<string, Values | Resident>;
 
 export interface LearnerOptions {
@@ -18,6 +23,8 @@ export interface LearnerOptions {
   readonly totalSteps: number;
   readonly hardware: Hardware;
   readonly activationBytes?: number;
+  /** Called when memory has run out, before the step is taken again in smaller parts. */
+  readonly onShrink?: () => void;
 }
 
 /** Holds a model's trained weights and moments, on the device where it can, and takes optimiser steps. */
@@ -25,6 +32,7 @@ export class Learner {
   private readonly graphs: StepGraph;
   private readonly sessions = new Map<string, { session: Session; inputs: string[] }>();
   private readonly state = new Map<string, Floats | Resident>();
+  private activationLimit: number;
 
   /** @param initial The weights, with their moments when resuming. Embedding tables are updated in place. */
   constructor(
@@ -33,6 +41,7 @@ export class Learner {
     private readonly options: LearnerOptions,
   ) {
     this.graphs = new StepGraph(model);
+    this.activationLimit = options.activationBytes ?? ACTIVATION_BYTES;
     for (const { name, shape } of this.parameters) {
       for (const slot of slotNames(name)) this.state.set(slot, initial.get(slot) ?? zeroValues(shape));
     }
@@ -49,11 +58,42 @@ export class Learner {
     examples: readonly Example[],
     batchOf: (part: Example[]) => Batch,
   ): Promise<number> {
-    const parts = this.split([...examples], batchOf);
+    for (;;) {
+      const parts = this.split([...examples], batchOf);
+      const largestPart = Math.max(...parts.map((feeds) => this.graphs.activationBytes(feeds)));
+      try {
+        return await this.stepInParts(step, parts, examples.length);
+      } catch (error) {
+        if (!OUT_OF_MEMORY.test(messageOf(error))) throw error;
+        if (parts.length === examples.length) {
+          throw new UserError(
+            "There is too little memory for even one sentence.",
+            "Train fewer top layers, or choose a smaller encoder.",
+          );
+        }
+        this.activationLimit = Math.min(this.activationLimit, largestPart) / 2;
+        this.options.onShrink?.();
+      }
+    }
+  }
+
+  /** The trained weights and their moments. They are valid until the next step. */
+  snapshot(): Promise<Weights> {
+    return download(this.state, this.options.hardware);
+  }
+
+  async dispose(): Promise<void> {
+    for (const value of this.state.values()) if (value instanceof Resident) value.dispose();
+    for (const { session } of this.sessions.values()) await session.dispose();
+  }
+
+  /** Nothing changes until the last part has run, so a step that fails can be taken again. */
+  private async stepInParts(step: number, parts: Map<string, Values>[], examples: number): Promise<number> {
     const tables = this.parameters.filter(({ indexedBy }) => indexedBy).map((table) => this.useRows(table, parts));
     const common: Feeds = new Map(this.state);
     for (const { rows, slots } of tables) for (const [slot, table] of slots) common.set(slot, rows.read(table));
-    common.set("lossScale", floats([1 / examples.length], []));
+    const divisor = this.options.schedule.sumsLosses ? 1 : examples;
+    common.set("lossScale", floats([1 / divisor], []));
     this.addCoefficients(common, step);
 
     let loss = 0;
@@ -77,22 +117,12 @@ export class Learner {
       if (updated) this.state.set(slot, updated);
       if (old instanceof Resident) old.dispose();
     }
-    return loss;
-  }
-
-  /** The trained weights and their moments. They are valid until the next step. */
-  snapshot(): Promise<Weights> {
-    return download(this.state, this.options.hardware);
-  }
-
-  async dispose(): Promise<void> {
-    for (const value of this.state.values()) if (value instanceof Resident) value.dispose();
-    for (const { session } of this.sessions.values()) await session.dispose();
+    return (loss * divisor) / examples;
   }
 
   private split<Example>(examples: Example[], batchOf: (part: Example[]) => Batch): Map<string, Values>[] {
     const feeds = this.graphs.pass.feeds(batchOf(examples));
-    const count = Math.ceil(this.graphs.activationBytes(feeds) / (this.options.activationBytes ?? ACTIVATION_BYTES));
+    const count = Math.ceil(this.graphs.activationBytes(feeds) / this.activationLimit);
     if (count <= 1) return [feeds];
     const size = Math.ceil(examples.length / count);
     const parts = Array.from({ length: Math.ceil(examples.length / size) }, (_, part) => part * size);
@@ -108,7 +138,7 @@ export class Learner {
 
   private addCoefficients(feeds: Feeds, step: number): void {
     const { schedule, totalSteps } = this.options;
-    const factor = rateFactor(step, totalSteps, schedule.warmUp);
+    const factor = schedule.isConstant ? 1 : rateFactor(step, totalSteps, schedule.warmUp);
     for (const group of ["new", "pretrained"] as const) {
       const rate = factor * (group === "new" ? schedule.rate : schedule.pretrainedRate);
       for (const [key, value] of Object.entries({ ...coefficients(step, rate, schedule.weightDecay) })) {

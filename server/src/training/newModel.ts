@@ -10,15 +10,15 @@ import { Random } from "../models/random";
 import { MAX_WINDOW_WORDS } from "../models/windows";
 import type { RunSettings } from "../protocol/runs";
 import type { Recipe } from "../runs/presets";
+import { typesIn } from "../runs/tagset";
 
-const CHARACTER_WIDTH = 24;
 const DSPERT_WIDTH = 300;
 
-type Choices = Pick<RunSettings, "encoder" | "head" | "topLayers">;
+type Choices = Pick<RunSettings, "encoder" | "head" | "topLayers" | "types">;
 
 /** The model that a recipe gives for a training set, which decides its types, vocabularies and span widths. */
 export function newModel(
-  { encoder: name, head, topLayers }: Choices,
+  { encoder: name, head, topLayers, types }: Choices,
   recipe: Recipe,
   sentences: readonly LabelledSentence[],
   encoder?: PretrainedEncoder,
@@ -30,8 +30,15 @@ export function newModel(
   const maxSpanWidth = maxSpanWidthOf(head, percentile(0.995), recipe.paperSpanWidths);
 
   const architecture: Architecture = {
-    types: [...new Set(entities.map(({ type }) => type))].sort(),
-    transformer: encoder && { name, config: encoder.config, topLayers, dropout: recipe.encoderDropout },
+    types: typesIn(sentences),
+    targetTypes: types && [...types],
+    transformer: encoder && {
+      name,
+      config: encoder.config,
+      topLayers,
+      mixesLayers: recipe.mixesLayers,
+      dropout: recipe.encoderDropout,
+    },
     lstm: recipe.lstm,
     head: {
       name: head,
@@ -45,7 +52,7 @@ export function newModel(
   }
   if (recipe.characterFilters > 0) {
     const alphabet = recurring([...new Set(words)].flatMap(charactersOf));
-    architecture.characters = { alphabet, width: CHARACTER_WIDTH, filters: recipe.characterFilters };
+    architecture.characters = { alphabet, width: recipe.characterWidth, filters: recipe.characterFilters };
   }
   return new Model(architecture, encoder?.wordPieces);
 }

@@ -12,6 +12,10 @@ export interface Schedule {
   /** The share of the steps over which the rates rise from 0. They then fall back to 0. */
   readonly warmUp: number;
   readonly weightDecay: number;
+  /** The rates stay at their peaks throughout. */
+  readonly isConstant?: boolean;
+  /** The gradient is that of the batch's sum and not of its mean, which matters because it is clipped. */
+  readonly sumsLosses?: boolean;
 }
 
 /** A weight with AdamW's two moments. Those are kept as plain sums, without their factors (1 − β). */

@@ -2,9 +2,10 @@ import { isWithin } from "../corpus/nesting";
 import type { Entity, Span } from "../corpus/span";
 import type { Batch, BatchSpan } from "../models/batch";
 import type { Random } from "../models/random";
+import { tagPath, tagsFor } from "../models/tagging";
 import { spansOf, type Window } from "../models/windows";
 import type { TrainingSentence } from "../runs/dataset";
-import { floats } from "../tensor/values";
+import { floats, zeroValues } from "../tensor/values";
 
 /** A window of a sentence, with the labels of the whole sentence. */
 export interface Example {
@@ -52,6 +53,17 @@ export function spanBatch(examples: readonly Example[], options: TargetOptions, 
   for (const [row, target] of soft) targets.set(target, row * classes);
   const sentences = examples.map(({ window }) => window.words);
   return { sentences, spans, targets: floats(targets, [spans.length, classes]), random };
+}
+
+/** For a tagger: each word's tag, as a row with a single 1. */
+export function tagBatch(examples: readonly Example[], { types }: TargetOptions, random: Random): Batch {
+  const path = examples.flatMap(({ window: { offset, words }, sentence: { tokens, entities } }) =>
+    tagPath(entities, tokens.length, types).slice(offset, offset + words.length),
+  );
+  const classes = tagsFor(types).length;
+  const targets = zeroValues([path.length, classes]);
+  path.forEach((tag, word) => (targets.data[word * classes + tag] = 1));
+  return { sentences: examples.map(({ window }) => window.words), spans: [], targets, random };
 }
 
 /**

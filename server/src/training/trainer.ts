@@ -13,7 +13,7 @@ import { loadCheckpoint, saveCheckpoint, type Standing } from "./checkpoint";
 import { Learner } from "./learner";
 import { ProgressMeter, type Emit } from "./progress";
 import type { SetUp } from "./setUp";
-import { spanBatch, type Example } from "./targets";
+import { spanBatch, tagBatch, type Example } from "./targets";
 
 /** A crash loses at most about this much work. */
 const CHECKPOINT_SECONDS = 120;
@@ -41,7 +41,9 @@ export class Trainer {
 
     const { standing, state } = loadCheckpoint(job.directory);
     this.standing = standing;
-    const options = { schedule: recipe.schedule, totalSteps: this.totalSteps, hardware: job };
+    const onShrink = (): void =>
+      emit({ kind: "notice", message: "Memory ran out, so each batch now runs in smaller parts." });
+    const options = { schedule: recipe.schedule, totalSteps: this.totalSteps, hardware: job, onShrink };
     this.learner = new Learner(model, new Map([...initial, ...state]), options);
     this.meter = new ProgressMeter(emit);
   }
@@ -49,12 +51,13 @@ export class Trainer {
   /** If the signal aborts, it saves a checkpoint and throws. */
   async train(signal: AbortSignal): Promise<Standing> {
     const { standing, stepsPerEpoch, totalSteps } = this;
-    const { settings, job } = this.run;
+    const { settings, recipe, job } = this.run;
     const parameters = this.learner.parameters.reduce((count, { shape }) => count + sizeOf(shape), 0);
     this.emit({ kind: "started", totalSteps, parameters, device: job.device, reason: job.reason });
 
     while (standing.step < totalSteps) {
       const epoch = Math.floor(standing.step / stepsPerEpoch) + 1;
+      if (epoch - standing.bestEpoch > (recipe.patience ?? Infinity)) break;
       const order = new Random(settings.seed, "order", epoch);
       const batches = epochBatches(this.examples, ({ window }) => window.words.length, settings.batchSize, order);
       for (const batch of batches.slice(standing.step % stepsPerEpoch)) {
@@ -76,7 +79,7 @@ export class Trainer {
     const options = { types, maxSpanWidth: head.maxSpanWidth, gamma: settings.gamma, smoothing: recipe.smoothing };
     const random = new Random(settings.seed, "step", this.standing.step);
     const batchOf = (part: Example[]): Batch => {
-      const batch = spanBatch(part, options, random);
+      const batch = (model.isTagger ? tagBatch : spanBatch)(part, options, random);
       return { ...batch, frozen: frozen?.(batch.sentences) };
     };
 

@@ -11,7 +11,8 @@ export async function predict(job: PredictorJob, reply: (message: PredictorReply
   const { model, weights, fingerprint } = loadModel(job.modelDirectory);
   const inference = await Inference.create(model, weights, job);
   const { device, reason } = job;
-  const info = { name: basename(job.modelDirectory), fingerprint, types: model.architecture.types, device, reason };
+  const { types, targetTypes = types } = model.architecture;
+  const info = { name: basename(job.modelDirectory), fingerprint, types: targetTypes, device, reason };
   await reply({ kind: "ready", info });
 
   for await (const [sentences] of requests) {

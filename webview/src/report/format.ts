@@ -3,7 +3,12 @@ import type { HeadName } from "../../../server/src/protocol/runs";
 
 export const measureTitles: Record<MeasureName, string> = { precision: "Precision", recall: "Recall", f1: "F1" };
 
-export const headTitles: Record<HeadName, string> = { spert: "SpERT", biaffine: "Biaffine", dspert: "DSpERT" };
+export const headTitles: Record<HeadName, string> = {
+  spert: "SpERT",
+  biaffine: "Biaffine",
+  dspert: "DSpERT",
+  crf: "CRF",
+};
 
 /** Scores are printed as papers print them: 0.4213 is 42.1. */
 export function percent(share: number): string {

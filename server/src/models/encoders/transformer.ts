@@ -1,9 +1,10 @@
-import type { Tensor } from "../../tensor/tensor";
+import { Tensor } from "../../tensor/tensor";
 import type { Architecture } from "../architecture";
-import { perBatch, type Batch } from "../batch";
+import { perBatch, sentenceLengths, type Batch } from "../batch";
 import { Sequences } from "../layers/sequences";
 import { PretrainedLayers } from "../layers/transformerBlock";
 import type { Pass } from "../pass";
+import { layerMix } from "./layerMix";
 import type { WordPieces } from "./wordPieces";
 
 type Spec = NonNullable<Architecture["transformer"]>;
@@ -16,6 +17,8 @@ interface Pieces {
   readonly words: number[];
   readonly shares: number[];
   readonly lengths: number[];
+  /** The packed row of each word's first piece. */
+  readonly firsts: number[];
 }
 
 /** BERT, DistilBERT, RoBERTa and XLM-RoBERTa, which differ only in names, positions and token types. */
@@ -38,6 +41,12 @@ export class TransformerEncoder {
     return topLayers === undefined ? undefined : Math.max(0, config.layers - topLayers);
   }
 
+  /** The vectors of the words after each layer that trains, preceded by the input of the first. */
+  words(pass: Pass): Tensor[] {
+    if (this.spec.mixesLayers) return [layerMix(pass, this.frozenPart(pass), this.spec.config.layers)];
+    return this.states(pass).map((states) => this.meanOfPieces(pass, states));
+  }
+
   /** The states of the pieces after each layer that trains, preceded by the input of the first. */
   states(pass: Pass): Tensor[] {
     const { frozenLayers, spec } = this;
@@ -45,22 +54,31 @@ export class TransformerEncoder {
     return this.climb(pass, first, frozenLayers ?? 0, spec.config.layers);
   }
 
-  /** What the frozen layers make of the pieces. It never changes, so training computes it once. */
+  /**
+   * What never changes, so that training computes it once: the pieces as the frozen layers leave them or, for a mix,
+   * each word's first piece after every layer.
+   */
   frozenPart(pass: Pass): Tensor {
-    if (!pass.options.frozenIsCached) return this.climb(pass, this.embeddings(pass), 0, this.frozenLayers!).at(-1)!;
-    return pass.floatInput("pieces.frozen", ["pieces", this.spec.config.width], (batch) => batch.frozen!);
-  }
-
-  /** A word's vector is the mean of its pieces. */
-  poolWords(pass: Pass, states: Tensor): Tensor {
-    const shares = pass.column("pieces.share", "pieces", (batch) => this.piecesOf(batch).shares);
-    const words = pass.indexes("pieces.word", "pieces", (batch) => this.piecesOf(batch).words);
-    return states.mul(shares).scatterRows(words, "words");
+    const { mixesLayers, config } = this.spec;
+    if (pass.options.frozenIsCached) {
+      const shape = mixesLayers ? ["words", config.layers * config.width] : ["pieces", config.width];
+      return pass.floatInput("frozen", shape, (batch) => batch.frozen!);
+    }
+    const states = this.climb(pass, this.embeddings(pass), 0, this.frozenLayers!);
+    if (!mixesLayers) return states.at(-1)!;
+    const firsts = pass.indexes("words.firstPiece", "words", (batch) => this.piecesOf(batch).firsts);
+    return Tensor.concat(states.slice(1).map((layer) => layer.gatherRows(firsts)));
   }
 
   /** The rows of the frozen part that each sentence of a batch has. */
   frozenRows(batch: Batch): readonly number[] {
-    return this.piecesOf(batch).lengths;
+    return this.spec.mixesLayers ? sentenceLengths(batch) : this.piecesOf(batch).lengths;
+  }
+
+  private meanOfPieces(pass: Pass, states: Tensor): Tensor {
+    const shares = pass.column("pieces.share", "pieces", (batch) => this.piecesOf(batch).shares);
+    const words = pass.indexes("pieces.word", "pieces", (batch) => this.piecesOf(batch).words);
+    return states.mul(shares).scatterRows(words, "words");
   }
 
   private embeddings(pass: Pass): Tensor {
@@ -93,7 +111,7 @@ export class TransformerEncoder {
   }
 
   private split(batch: Batch): Pieces {
-    const pieces: Pieces = { ids: [], positions: [], words: [], shares: [], lengths: [] };
+    const pieces: Pieces = { ids: [], positions: [], words: [], shares: [], lengths: [], firsts: [] };
     let wordRow = 0;
     for (const sentence of batch.sentences) {
       let length = 0;
@@ -106,6 +124,7 @@ export class TransformerEncoder {
       add(this.wordPieces.opening, 0, 0);
       for (const word of sentence) {
         const ids = this.wordPieces.of(word);
+        pieces.firsts.push(pieces.ids.length);
         for (const id of ids) add(id, wordRow, 1 / ids.length);
         wordRow++;
       }

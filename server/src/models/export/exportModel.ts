@@ -4,7 +4,9 @@ import { GraphWriter } from "../../tensor/onnx/writer";
 import { Tensor } from "../../tensor/tensor";
 import { RESERVED } from "../encoders/characters";
 import type { TrainedModel } from "../modelFolder";
+import { TRANSITIONS } from "../heads/crf";
 import { Pass } from "../pass";
+import { tagsFor } from "../tagging";
 import { sentenceLayout } from "./sentenceLayout";
 
 /** The files of a model that any ONNX runtime can run, by name. docs/export.md describes them. */
@@ -14,9 +16,13 @@ export function exportedFiles(trained: TrainedModel): Map<string, string | Uint8
   const numbered = (items: readonly string[], first: number): Record<string, number> =>
     Object.fromEntries(items.map((item, index) => [item, first + index]));
 
+  const labels = trained.model.isTagger
+    ? tagsFor(types).map((tag) => (tag ? `${tag.prefix}-${tag.type}` : "O"))
+    : [null, ...types];
+
   const files = new Map<string, string | Uint8Array>([
     ["model.onnx", onnxModel(trained)],
-    ["labels.json", JSON.stringify([null, ...types])],
+    ["labels.json", JSON.stringify(labels)],
   ]);
   if (transformer) files.set("tokenizer.json", transformer.wordPieces.definition);
   if (words) files.set("words.json", JSON.stringify(numbered(words.vocabulary, 1)));
@@ -26,16 +32,18 @@ export function exportedFiles(trained: TrainedModel): Map<string, string | Uint8
 
 function onnxModel({ model, weights }: TrainedModel): Uint8Array {
   const pass = new Pass({ constants: weights });
-  const probabilities = model.scores(pass).logits.softmax();
+  const { logits } = model.scores(pass);
 
   const writer = new GraphWriter();
   const layout = sentenceLayout(writer, model.architecture);
   for (const [name, { tensor }] of pass.inputs) writer.setName(tensor, layout[name]!.cast(tensor.type).name);
-  writeAll(writer, [probabilities]);
-
   const spans = Tensor.input("spans", ["spans", 2], "int32");
   writer.setName(spans, layout["spans.first"]!.beside(layout["spans.last"]!.plus(1)).cast("int32").name);
-  writer.addOutput(spans, "spans");
-  writer.addOutput(probabilities, "probabilities");
+
+  const outputs = model.isTagger
+    ? { emissions: logits, transitions: Tensor.constant(weights.get(TRANSITIONS)!) }
+    : { spans, probabilities: logits.softmax() };
+  writeAll(writer, Object.values(outputs));
+  for (const [name, output] of Object.entries(outputs)) writer.addOutput(output, name);
   return encodeModel(writer.graph);
 }

@@ -56,10 +56,12 @@ function pieceLayout(ids: Integers, wordOfPiece: Integers, firstPosition: number
   const positions = ids.size().range();
   const siblings = wordOfPiece.withAxis(1).equals(wordOfPiece).sum(1).reshape(-1);
   const isInWord = wordOfPiece.plus(1).atMost(1);
+  const isFirst = wordOfPiece.at(positions.minus(1).atLeast(0)).below(wordOfPiece);
   return {
     ...oneSequence("pieces", positions),
     "embeddings.word_embeddings.weight.ids": ids,
     "embeddings.position_embeddings.weight.ids": positions.plus(firstPosition),
+    "words.firstPiece": isFirst.withAxis(0).whereSet()[1],
     "pieces.word": wordOfPiece.atLeast(0),
     "pieces.share": isInWord.cast("float32").apply("Div", [siblings.cast("float32")]),
   };

@@ -11,15 +11,17 @@ export interface Encoded {
   readonly layers: readonly Tensor[];
 }
 
-export interface SpanScores {
-  /** [spans, classes], where class 0 is `none` and the types follow. */
+export interface Scores {
+  /** [spans, classes], where class 0 is `none` and the types follow. A tagger's are [words, tags]. */
   readonly logits: Tensor;
   /** What was classified: [spans, Z]. */
   readonly z: Tensor;
+  /** Given targets in the shape of the logits. Without one, it is their summed cross-entropy. */
+  readonly loss?: (targets: Tensor) => Tensor;
 }
 
-/** Classifies the spans of a batch. */
-export type Head = (pass: Pass, encoded: Encoded, architecture: Architecture) => SpanScores;
+/** Classifies the spans of a batch, or tags its words. */
+export type Head = (pass: Pass, encoded: Encoded, architecture: Architecture) => Scores;
 
 const WIDTH_DIMENSIONS = 25;
 

@@ -128,6 +128,7 @@ const encodings: { [P in Primitive]: Encoding<P> } = {
     };
     return w.node("Scan", inputs.slice(0, states.length + elements.length), attributes, states.length + 1);
   },
+  withGradient: (_, __, ...inputs) => inputs.at(-1)!,
 };
 
 function zeros(w: GraphWriter, shape: Shape): string {
