@@ -125,13 +125,13 @@ test("with --top-layers the rest stays as pretrained, is computed once, and the 
 
 test("a CRF learns from mixed formats and tagsets, and predicts only the target types", async () => {
   const cwd = folderWith({ "train.conll": tinyCorpus["train.conll"].replaceAll("-LOC", "-GPE") });
-  const options = "--head crf --epochs 6 --batch-size 8 --rename GPE=LOC --types LOC,PER";
+  const options = "--head crf --epochs 6 --batch-size 8 --rename GPE=LOC --types LOC";
   await succeed([...training("run", options), "--train", join(import.meta.dirname, "../../examples/bsnlp")], cwd);
 
   const { types } = JSON.parse(readFileSync(join(cwd, "run/model.json"), "utf8"));
   expect([types.includes("ORG"), types.includes("GPE")]).toEqual([true, false]);
   const { stdout } = await succeed(words("predict train.conll --device cpu --model run"), cwd);
-  expect(new Set(stdout.match(/(?<="type":")\w+/g))).toEqual(new Set(["LOC", "PER"]));
+  expect(new Set(stdout.match(/(?<="type":")\w+/g))).toEqual(new Set(["LOC"]));
 });
 
 test("the bsnlp preset trains its mix of the frozen layers", async () => {

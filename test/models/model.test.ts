@@ -44,6 +44,17 @@ describe.each(combinations)("$head on $encoder", (choice) => {
   });
 });
 
+test("types outside the target tagset are left out of the candidates, and the rest are unchanged", async () => {
+  const { model, weights } = await tinyModel({ encoder: "builtin", head: "biaffine" });
+  const found = async (targetTypes) => {
+    const inference = await Inference.create(new Model({ ...model.architecture, targetTypes }), weights, cpu);
+    return (await inference.candidates(texts)).flat();
+  };
+  const all = await found(undefined);
+  expect(new Set(all.map(({ type }) => type))).toEqual(new Set(["LOC", "ORG"]));
+  expect(await found(["LOC"])).toEqual(all.filter(({ type }) => type === "LOC"));
+});
+
 test("the biaffine head computes its formula", async () => {
   const { model, weights } = await tinyModel({ encoder: "builtin", head: "biaffine" });
   const batch = { sentences: texts, spans: [{ sentence: 2, start: 1, end: 3 }] };

@@ -5,7 +5,6 @@ import { formatOption } from "./input";
 
 export interface RunOptions extends Omit<RunRequest, "train" | "supervision"> {
   readonly train?: string[];
-  readonly out: string;
   readonly gold?: boolean;
   readonly keepInner?: boolean;
 }
@@ -19,7 +18,6 @@ export function addRunOptions(command: Command): Command {
       new Option("--dev-topic <name>", "take the dev set from the training files: this BSNLP topic").conflicts("dev"),
     )
     .option("--test <path...>", "scored at the end, with its nested labels (default: the dev set)")
-    .requiredOption("--out <dir>", "a new folder for the results")
     .addOption(formatOption())
     .option("--rename <list>", "rename types on reading, as in PERSON=PER,GPE=LOC", renamings)
     .option("--types <list>", "predict and score only these types; the others are still trained on", (text) =>

@@ -13,6 +13,7 @@ interface Shard {
 }
 
 interface Options extends RunOptions {
+  readonly out: string;
   readonly gammas?: number[];
   readonly seeds: number;
   readonly shard?: Shard;
@@ -24,6 +25,7 @@ const DEFAULT_GAMMAS = [0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1];
 
 export function addSweepCommand(program: Command): void {
   addRunOptions(program.command("sweep").description("train one run for each γ and seed; finished runs are skipped"))
+    .requiredOption("--out <dir>", "a folder for the runs")
     .option("--gammas <list>", `default: ${DEFAULT_GAMMAS.join()}`, (text) => text.split(",").map(probability))
     .option("--seeds <n>", "how many seeds, counting up from --seed", wholeNumber(1), 1)
     .option("--shard <i/n>", "train only every nth run from the ith, to split a sweep over machines", parseShard)

@@ -7,12 +7,14 @@ import { addRunOptions, probability, requestOf, type RunOptions } from "./runOpt
 import { nestedTable } from "./nestedTable";
 
 interface Options extends RunOptions {
+  readonly out: string;
   readonly resume?: boolean;
   readonly json?: boolean;
 }
 
 export function addTrainCommand(program: Command): void {
   addRunOptions(program.command("train").description("train a span model on flat labels"))
+    .requiredOption("--out <dir>", "a new folder for the run")
     .option(
       "--gamma <p>",
       "how often a span within an entity counts as a negative (default: the preset's)",

@@ -40,7 +40,7 @@ function onnxModel({ model, weights }: TrainedModel): Uint8Array {
   const spans = Tensor.input("spans", ["spans", 2], "int32");
   writer.setName(spans, layout["spans.first"]!.beside(layout["spans.last"]!.plus(1)).cast("int32").name);
 
-  const outputs = model.isTagger
+  const outputs: Record<string, Tensor> = model.isTagger
     ? { emissions: logits, transitions: Tensor.constant(weights.get(TRANSITIONS)!) }
     : { spans, probabilities: logits.softmax() };
   writeAll(writer, Object.values(outputs));
