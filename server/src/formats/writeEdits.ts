@@ -7,11 +7,16 @@ import { diskFiles } from "./files";
 import { applyEdits } from "./text";
 
 /** Edits a file on disk, all or nothing. `plannedOn` is the text that the edits' ranges refer to. */
-export function writeEdits(path: string, edits: readonly TextEdit[], plannedOn: string): void {
+export function writeEdits(
+  path: string,
+  edits: readonly TextEdit[],
+  plannedOn: string,
+  tmpfileCreated?: (path: string) => void,
+): void {
   const bytes = editedBytes(path, edits, plannedOn);
   try {
     accessSync(path, constants.W_OK); // Renaming over a file would ignore that it is read-only.
-    writeFileAtomic.sync(path, bytes);
+    writeFileAtomic.sync(path, bytes, { tmpfileCreated });
   } catch (error) {
     const cause = codeOf(error) ?? messageOf(error);
     throw new UserError(

@@ -1,9 +1,11 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { reversalOf } from "../../../server/src/lsp/editing/history";
 import { Journal } from "../../../server/src/lsp/editing/journal";
 import { DecisionLog } from "../../../server/src/review/decisions";
-import { editorWith, FakeEditor } from "../fakeEditor";
+import { folderWith } from "../../support/folder";
+import { editorWith, type FakeEditor } from "../fakeEditor";
 import { brat, bsnlp, columns } from "../samples";
 import { ALL, reviewerIn } from "./reviewer";
 
@@ -86,8 +88,7 @@ test.each([
 function interrupted() {
   const editor = editorWith({ "a.conll": columns, "b.conll": columns });
   const reversal = reversalOf(columns, [{ range: { from: 0, to: 0 }, newText: "New O\n" }]);
-  new Journal(editor.folder).begin(
-    "step",
+  new Journal(editor.folder, "step").begin(
     new Map(["a.conll", "b.conll"].map((name) => [editor.path(name), reversal])),
   );
   writeFileSync(editor.path("a.conll"), `New O\n${columns}`);
@@ -121,4 +122,40 @@ test("a restart leaves alone a file that was edited since, and a journal that it
     expect.stringMatching(/except in .*a\.conll/),
     expect.stringMatching(/newer Nestling/),
   ]);
+});
+
+test("a journal that came with the folder changes nothing but the corpus", () => {
+  const editor = editorWith({ "a.conll": columns, "notes.md": "" });
+  const outside = join(folderWith({ "a.conll": columns }), "a.conll");
+  const planted = (text: string) => reversalOf(`x${text}`, [{ range: { from: 0, to: 1 }, newText: "" }]);
+  new Journal(editor.folder, "step").begin(
+    new Map([
+      [outside, planted(columns)],
+      [editor.path("notes.md"), planted("")],
+    ]),
+  );
+  editor.service.enter(editor.path("a.conll"));
+  expect([readFileSync(outside, "utf8"), editor.onDisk("notes.md")]).toEqual([columns, ""]);
+});
+
+test("a corpus that nestling.json names outside the project is not written", async () => {
+  const outside = join(folderWith({ "b.conll": columns }), "b.conll");
+  const config = JSON.stringify({ corpora: { all: { train: ["a.conll", outside] } } });
+  const editor = await editorWith({ "a.conll": columns, "nestling.json": config }).open("a.conll");
+  await expect(reviewerIn(editor, "a.conll").decide("accept")).rejects.toThrow(/b.conll is outside/);
+  expect([readFileSync(outside, "utf8"), editor.buffer("a.conll")]).toEqual([columns, columns]);
+});
+
+test("a file that another window writes while a step is planned is left as that window wrote it", async () => {
+  const { editor, panel } = await start();
+  const log = editor.service.project!.decisions;
+  const forFile = log.forFile.bind(log);
+  const { mentions } = (await panel.queue()).group!;
+  vi.spyOn(log, "forFile").mockImplementation((file) => {
+    writeFileSync(editor.path("closed.conll"), `Theirs O\n\n${columns}`);
+    return forFile(file);
+  });
+  const verdicts = mentions.map(({ target }) => ({ ...target, verdict: "accept" as const }));
+  await expect(panel.server.decide({ verdicts })).rejects.toThrow(/closed.conll changed meanwhile/);
+  expect(editor.onDisk("closed.conll")).toBe(`Theirs O\n\n${columns}`);
 });

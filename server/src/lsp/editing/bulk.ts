@@ -1,15 +1,16 @@
 import { basename } from "node:path";
 import { messageOf, UserError } from "../../base/errors";
+import { CONFIG_NAME } from "../../config/config";
 import type { TextEdit } from "../../formats/annotatedFile";
-import { writeEdits } from "../../formats/writeEdits";
 import type { Decision, DecisionDraft } from "../../review/decisionLines";
 import { newStep } from "../../review/decisions";
 import type { Host } from "../host";
+import { isAtOrUnder } from "../workspace/paths";
 import type { Project } from "../workspace/project";
 import type { Workspace } from "../workspace/workspace";
 import type { Delivery } from "./delivery";
 import { fingerprintOf, Irreversible, reversalOf, type History, type Reversal } from "./history";
-import { Journal, rollBack } from "./journal";
+import { Journal } from "./journal";
 
 /** By path. */
 export type Edits = ReadonlyMap<string, readonly TextEdit[]>;
@@ -48,34 +49,38 @@ export class Bulk {
   async commit(label: string, project: Project, edits: Edits, record?: (step: string) => void): Promise<Reversals> {
     const { buffers } = this.workspace;
     const paths = [...edits.keys()].filter((path) => edits.get(path)!.length > 0);
-    for (const path of paths) this.delivery.requireEditable(path);
-    const reversals = new Map(paths.map((path) => [path, reversalOf(this.textOf(path), edits.get(path)!)]));
+    const texts = new Map(paths.map((path) => [path, this.textOf(path)]));
+    for (const path of paths) this.requireWritable(project, path);
+    const reversals = new Map(paths.map((path) => [path, reversalOf(texts.get(path)!, edits.get(path)!)]));
     const open = paths.filter((path) => buffers.get(path) && this.delivery.editorCanSave(path));
     const onDisk = new Map([...reversals].filter(([path]) => !open.includes(path)));
     // As with a single accept: the user saves a column file, and we save the partner of a text.
     const toSave = open.filter((path) => !buffers.get(path)!.unsaved && this.workspace.fileAt(path)?.textPath !== path);
 
-    const step = newStep();
-    const journal = onDisk.size > 0 ? new Journal(project.root) : undefined;
-    journal?.begin(step, onDisk);
+    const journal = new Journal(project.root, newStep());
+    if (onDisk.size > 0) journal.begin(onDisk);
+    const written = new Map<string, Reversal>();
     try {
-      for (const path of onDisk.keys()) writeEdits(path, edits.get(path)!, this.textOf(path));
+      for (const [path, reversal] of onDisk) {
+        journal.write(path, edits.get(path)!, texts.get(path)!);
+        written.set(path, reversal);
+      }
       await this.editBuffers(label, open, edits);
       try {
-        record?.(step);
+        record?.(journal.step);
       } catch (error) {
         const edited = new Map([...reversals].filter(([path]) => open.includes(path)));
         const back = this.reversing(edited) ?? new Map<string, TextEdit[]>();
         await this.editBuffers(`Undo ${label}`, [...back.keys()], back);
         throw error;
       }
-      journal?.end(step);
+      if (onDisk.size > 0) journal.end();
     } catch (error) {
-      rollBack(onDisk);
-      journal?.end(step);
+      journal.rollBack(written);
+      if (onDisk.size > 0) journal.end();
       throw error;
     } finally {
-      this.onDidWrite([...onDisk.keys()]);
+      this.onDidWrite([...written.keys()]);
     }
     for (const path of toSave) await this.host.save(buffers.uriOf(path));
     return reversals;
@@ -85,6 +90,7 @@ export class Bulk {
   reversing(reversals: Reversals): Edits | undefined {
     const back = new Map<string, readonly TextEdit[]>();
     for (const [path, { edits, before, after }] of reversals) {
+      this.workspace.fileAt(path); // So that `commit` notices only what changes after this look.
       const now = fingerprintOf(this.textOf(path));
       if (now === after) back.set(path, edits);
       else if (now !== before) return undefined;
@@ -97,11 +103,31 @@ export class Bulk {
     if (this.recovered.has(project)) return;
     this.recovered.add(project);
     try {
-      const messages = new Journal(project.root).recover((step) => project.decisions.hasStep(step));
-      for (const message of messages) this.host.tell("info", message);
+      for (const journal of Journal.allIn(project.root)) {
+        const message = journal.recover(project.decisions.hasStep(journal.step), (path) => this.isOf(project, path));
+        if (message) this.host.tell("info", message);
+      }
     } catch (error) {
       this.host.tell("error", `An interrupted bulk action could not be rolled back. ${messageOf(error)}`);
     }
+  }
+
+  /** Another window may have written it meanwhile, and nestling.json may name a corpus anywhere. */
+  private requireWritable(project: Project, path: string): void {
+    if (this.workspace.isStale(path)) {
+      throw new UserError(`${basename(path)} changed meanwhile, so nothing was changed.`, "Try again.");
+    }
+    if (!this.isOf(project, path)) {
+      throw new UserError(`${path} is outside ${project.root}, so nothing was changed.`, "Open its own folder.");
+    }
+    this.delivery.requireEditable(path);
+  }
+
+  /** Whether it is one of the project's annotation files, or of those that declare its types. */
+  private isOf({ root }: Project, path: string): boolean {
+    const file = this.workspace.fileAt(path);
+    const isEditable = file ? file.annotationPath === path : [CONFIG_NAME, "annotation.conf"].includes(basename(path));
+    return isEditable && isAtOrUnder(file?.textPath ?? path, root);
   }
 
   /** As one workspace edit, which an editor makes wholly or not at all. */

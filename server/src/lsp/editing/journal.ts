@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { basename, extname, join, relative, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { codeOf, messageOf, UserError } from "../../base/errors";
+import type { TextEdit } from "../../formats/annotatedFile";
 import { diskFiles } from "../../formats/files";
 import { writeEdits } from "../../formats/writeEdits";
 import { prepareProjectFolder } from "../../review/decisions";
@@ -14,83 +15,112 @@ const editSchema = z.object({ range: z.object({ from: z.int(), to: z.int() }), n
 const reversalSchema = z.object({ edits: z.array(editSchema), before: z.string(), after: z.string() });
 const entrySchema = z.object({
   version: z.literal(VERSION),
-  pid: z.int(),
-  step: z.string(),
+  pid: z.int().positive(),
+  /** Relative to the project's root, which may have moved since. */
   files: z.array(z.tuple([z.string(), reversalSchema])),
 });
 
-/** Says how to reverse a step's writes before any is made, so that a restart can, if the server dies among them. */
-export class Journal {
-  private readonly folder: string;
+type Entry = z.infer<typeof entrySchema>;
 
-  constructor(private readonly root: string) {
-    this.folder = join(root, ".nestling", "journal");
+/**
+ * Says how to reverse a step's writes before any is made, so that a restart can, if the server dies among them.
+ * It also keeps two windows from writing one file at once.
+ */
+export class Journal {
+  private readonly path: string;
+  /** Holds the suffix of the latest temporary file, which a restart must not take for part of the corpus. */
+  private readonly temporaryNote: string;
+
+  constructor(
+    private readonly root: string,
+    readonly step: string,
+  ) {
+    this.path = join(folderIn(root), `${step}.json`);
+    this.temporaryNote = join(folderIn(root), `${step}.temporary`);
   }
 
-  begin(step: string, files: ReadonlyMap<string, Reversal>): void {
+  /** Those of the steps that are under way in some window, or that a dead server left. */
+  static allIn(root: string): Journal[] {
+    const names = diskFiles.list(folderIn(root)) ? readdirSync(folderIn(root)) : [];
+    return names.filter((name) => name.endsWith(".json")).map((name) => new Journal(root, basename(name, ".json")));
+  }
+
+  begin(reversals: ReadonlyMap<string, Reversal>): void {
+    const files = new Map([...reversals].map(([path, reversal]) => [relative(this.root, path), reversal]));
     try {
       prepareProjectFolder(this.root);
-      mkdirSync(this.folder, { recursive: true });
-      writeFileAtomic.sync(
-        this.pathOf(step),
-        JSON.stringify({ version: VERSION, pid: process.pid, step, files: [...files] }),
-      );
+      mkdirSync(folderIn(this.root), { recursive: true });
+      writeFileAtomic.sync(this.path, JSON.stringify({ version: VERSION, pid: process.pid, files: [...files] }));
     } catch (error) {
-      throw new UserError(`Cannot write in ${this.folder}: ${messageOf(error)}.`, "Nothing was changed.");
+      throw new UserError(`Cannot write in ${folderIn(this.root)}: ${messageOf(error)}.`, "Nothing was changed.");
     }
+    // Each window looks only after it has written, so at least one of two sees the other.
+    const contested = Journal.allIn(this.root)
+      .flatMap((other) => other.read() ?? [])
+      .filter(isOfAnotherWindow)
+      .flatMap((entry) => entry.files)
+      .find(([name]) => files.has(name));
+    if (!contested) return;
+    this.end();
+    throw new UserError(`Another window is changing ${contested[0]}, so nothing was changed.`, "Try again.");
   }
 
-  end(step: string): void {
-    rmSync(this.pathOf(step), { force: true });
+  write(path: string, edits: readonly TextEdit[], plannedOn: string): void {
+    writeEdits(path, edits, plannedOn, (temporary) => writeFileSync(this.temporaryNote, extname(temporary)));
+  }
+
+  /** Reverses the writes that were made. Returns the files that are neither as before nor as after, which it leaves. */
+  rollBack(reversals: Iterable<readonly [string, Reversal]>): string[] {
+    return [...reversals].flatMap(([path, { edits, before, after }]) => {
+      const text = diskFiles.read(path)?.text ?? "";
+      const now = fingerprintOf(text);
+      if (now === after) this.write(path, edits, text);
+      return now === after || now === before ? [] : [path];
+    });
+  }
+
+  end(): void {
+    rmSync(this.temporaryNote, { force: true });
+    rmSync(this.path, { force: true });
   }
 
   /**
-   * Rolls back the steps that a dead server left, except those that got as far as the decisions file.
+   * Rolls the step back if its server is dead, unless it got as far as the decisions file.
+   * @param isInCorpus A journal may have come with a cloned folder, so it must not name just any file.
    * @returns What to tell the user.
    */
-  recover(isRecorded: (step: string) => boolean): string[] {
-    const names = diskFiles.list(this.folder) ? readdirSync(this.folder) : [];
-    return names
-      .filter((name) => name.endsWith(".json"))
-      .flatMap((name) => {
-        const path = join(this.folder, name);
-        const entry = readEntry(path);
-        if (!entry) return `${path} is damaged or from a newer Nestling, so it was left alone.`;
-        if (entry.pid !== process.pid && isRunning(entry.pid)) return [];
-        const isFinished = isRecorded(entry.step);
-        const changedSince = isFinished ? [] : rollBack(new Map(entry.files));
-        rmSync(path);
-        const exceptions = changedSince.length > 0 ? `, except in ${changedSince.join(", ")}, edited since` : "";
-        return isFinished ? [] : `An interrupted bulk action was rolled back${exceptions}.`;
-      });
+  recover(isRecorded: boolean, isInCorpus: (path: string) => boolean): string | undefined {
+    const entry = this.read();
+    if (!entry && !existsSync(this.path)) return undefined;
+    if (!entry) return `${this.path} is damaged or from a newer Nestling, so it was left alone.`;
+    if (isOfAnotherWindow(entry)) return undefined;
+    const files = entry.files
+      .map(([name, reversal]) => [resolve(this.root, name), reversal] as const)
+      .filter(([path]) => existsSync(path) && isInCorpus(path));
+    const suffix = /^\.\d+$/.exec(diskFiles.read(this.temporaryNote)?.text ?? "")?.[0];
+    if (suffix) for (const [path] of files) rmSync(realpathSync(path) + suffix, { force: true });
+    const changedSince = isRecorded ? [] : this.rollBack(files);
+    this.end();
+    const exceptions = changedSince.length > 0 ? `, except in ${changedSince.join(", ")}, edited since` : "";
+    return isRecorded ? undefined : `An interrupted bulk action was rolled back${exceptions}.`;
   }
 
-  private pathOf(step: string): string {
-    return join(this.folder, `${step}.json`);
+  private read(): Entry | undefined {
+    try {
+      return entrySchema.parse(JSON.parse(readFileSync(this.path, "utf8")));
+    } catch {
+      return undefined;
+    }
   }
 }
 
-/** Reverses the writes that were made. Returns the files that are neither as before nor as after, which it leaves. */
-export function rollBack(files: ReadonlyMap<string, Reversal>): string[] {
-  return [...files].flatMap(([path, { edits, before, after }]) => {
-    const text = diskFiles.read(path)?.text ?? "";
-    const now = fingerprintOf(text);
-    if (now === after) writeEdits(path, edits, text);
-    return now === after || now === before ? [] : [path];
-  });
+function folderIn(root: string): string {
+  return join(root, ".nestling", "journal");
 }
 
-function readEntry(path: string): z.infer<typeof entrySchema> | undefined {
+function isOfAnotherWindow({ pid }: Entry): boolean {
   try {
-    return entrySchema.parse(JSON.parse(readFileSync(path, "utf8")));
-  } catch {
-    return undefined;
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
+    return pid !== process.pid && process.kill(pid, 0);
   } catch (error) {
     return codeOf(error) === "EPERM";
   }

@@ -37,6 +37,12 @@ export class Readings {
     return file;
   }
 
+  /** Whether the file has changed since it was last asked for. */
+  isStale(path: string): boolean {
+    const known = this.byPath.get(path);
+    return known !== undefined && !this.isCurrent(known);
+  }
+
   /** Reads again whatever rests on these files or folders. */
   refresh(changed: readonly string[]): void {
     const exactly = new Set(changed.flatMap((path) => [path, dirname(path)]));

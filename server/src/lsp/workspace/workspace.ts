@@ -41,6 +41,11 @@ export class Workspace {
     return this.readings.get(path);
   }
 
+  /** Whether the file has changed since `fileAt` last gave it, so that edits planned on it no longer fit. */
+  isStale(path: string): boolean {
+    return this.readings.isStale(path);
+  }
+
   /** Without a nestling.json or .nestling/ above the path, its project is the editor's folder, or else its own. */
   projectOf(path: string): Project {
     const root = getOrCreate(this.rootsByFolder, dirname(path), () => {
