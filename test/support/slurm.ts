@@ -23,7 +23,8 @@ export async function startSlurm() {
   const env = { SLURM_CONF: at("slurm.conf") };
   const start = (program, ...args) => {
     const daemon = spawn(program, args, { env: { ...process.env, ...env }, stdio: "ignore" });
-    onTestFinished(() => void daemon.kill());
+    const ended = once(daemon, "close");
+    onTestFinished(async () => void (daemon.kill(), await ended));
   };
 
   chmodSync(folder, 0o755);
