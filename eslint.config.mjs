@@ -6,7 +6,7 @@ import tseslint from "typescript-eslint";
 /** What each folder of server/src may import. The entry points (cli, lsp, worker) may import anything. */
 const layers = {
   base: [],
-  corpus: [],
+  corpus: ["base"],
   tensor: [],
   scoring: ["base", "corpus"],
   formats: ["base", "corpus"],

@@ -69,6 +69,16 @@ describe("offsets", () => {
     expect(fixed(file, ann, "Change the offsets to 0 5")).toBe(ann.replace("0 4", "0 5"));
   });
 
+  test("no-break spaces are read and repaired", () => {
+    const ann = "T1\tLOC\u00A00\u00A05\tTurku\n";
+    expect(entitiesIn(brat("Turku", ann))).toEqual(["LOC Turku"]);
+    expect(fixed(brat("Turku", ann), ann, "Put the tabs and spaces right")).toBe("T1\tLOC 0 5\tTurku\n");
+  });
+
+  test("a broken line costs one diagnostic, however many refer to it", () => {
+    expect(codesIn(brat("Turku", "T1\tLOC 0\tTurku\nA1\tUnsure T1\n"))).toEqual(["malformed-line"]);
+  });
+
   test("tabs for spaces are read and repaired", () => {
     const ann = lines("T1\tLOC\t0\t5\tTurku", "T2 LOC 6 11 Ghent");
     expect(entitiesIn(brat("Turku Ghent", ann))).toEqual(["LOC Turku", "LOC Ghent"]);

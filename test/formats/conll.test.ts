@@ -41,6 +41,8 @@ describe("layouts", () => {
       "tokens in column 2, tags in columns 3, 4, outer first",
     ],
     ["a header row", lines("tag\tword", "B-ORG|B-LOC\tTurku", "I-ORG\tPort"), "tokens in column 2, tags in column 1"],
+    ["the tag first", lines("B-ORG|B-LOC\tTurku", "I-ORG\tPort"), "tokens in column 2, tags in column 1"],
+    ["a table's row numbers", lines("\tword\ttag", "0\tTurku\tB-ORG|B-LOC", "1\tPort\tI-ORG"), "tokens in column 2"],
     ["a language prefix", lines("fi:Turku\tB-ORG|B-LOC", "fi:Port\tI-ORG"), 'after "fi:"'],
     [
       "CoNLL-2012",
@@ -86,6 +88,28 @@ describe("layouts", () => {
     expect(tokensIn(file)).toEqual(["Turku/Port"]);
     expect(file.assumed).toContain(assumed);
     expect(file.problems).toEqual([]);
+  });
+
+  test.each([
+    ["respelled", ["1.0", "2.0", "3.0", "4.0", "5.0"]],
+    ["typed over", ["n/a", "2", "3", "4", "5"]],
+    ["lost to a formula", ["#N/A", "2", "3", "4", "5"]],
+  ])("an index that was %s is still no token", (_, indexes) => {
+    const rows = ["Ines\tB-PER", "rows\tO", "to\tO", "Turku\tB-LOC", ".\tO"];
+    expect(tokensIn(conll(lines(...rows.map((row, i) => `${indexes[i]}\t${row}`))))).toEqual(["Ines/rows/to/Turku/."]);
+  });
+
+  test.each([
+    ["on every row", ["7", "7", "8", "8"]],
+    ["on its first row", ["Sentence: 1", "", "Sentence: 2", ""]],
+  ])("a table may name each sentence %s", (_, names) => {
+    const rows = ["Ines\tB-PER", "rows\tO", "Turku\tB-LOC", "waits\tO"];
+    const file = conll(lines("Sentence #\tWord\tTag", ...rows.map((row, i) => `${names[i]}\t${row}`)));
+    expect([tokensIn(file), file.problems]).toEqual([["Ines/rows", "Turku/waits"], []]);
+  });
+
+  test("a control character in a token is pointed out", () => {
+    expect(fixed(conll("Ines\0\tB-PER\n"), "Ines\0\tB-PER\n", "Remove the invisible character")).toBe("Ines\tB-PER\n");
   });
 
   test("a chunk or part-of-speech column is never taken for entities", () => {

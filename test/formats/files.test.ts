@@ -110,6 +110,29 @@ describe("a corpus", () => {
     ]);
   });
 
+  test.each([
+    ["", "is empty"],
+    ['[\n  {"tokens": ["Turku"]}\n]', "one JSON array"],
+    ["word,tag\nTurku,B-LOC\nwaits,O\n", "commas or semicolons"],
+    ["1;Turku;B-LOC;O\r\n2;waits;O;O\r\n", "commas or semicolons"],
+    ['"Turku"\t"B-LOC"\n"waits"\t"O"\n', "in quotes"],
+    ["Turku B_LOC\nwaits O\nhere O\n".repeat(9), "B_LOC or LOC-B"],
+    ["Turku\tLOC-B\r\nwaits\tO\r\nhere\tO\r\n".repeat(9), "B_LOC or LOC-B"],
+    ["Turku NNP B-NP\nwaits VBZ B-VP\n", "column 3 holds chunks"],
+  ])("a near miss is refused with its cause: %j", (text, cause) => {
+    expect(() => read({ data: text }, ["data"])).toThrow(cause);
+  });
+
+  test("extensions may be in capitals", () => {
+    const contents = {
+      "A.TXT": "Turku",
+      "A.ANN": "T1\tLOC 0 5\tTurku",
+      "B.TXT": "1\nfi\n\n\nGhent",
+      "B.OUT": "1\nGhent\tGhent\tLOC\t1",
+    };
+    expect(entitiesIn(read(contents, ["."]))).toEqual(["LOC Turku", "LOC Ghent"]);
+  });
+
   test("a missing path and a folder without annotations are errors", () => {
     expect(() => read({}, ["gone"])).toThrow("does not exist");
     expect(() => read({ README: "Notes" }, ["."])).toThrow("holds no annotated files");

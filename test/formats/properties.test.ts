@@ -4,61 +4,32 @@ import { outermost } from "../../server/src/corpus/nesting";
 import { schemeNames } from "../../server/src/corpus/schemes";
 import { distinctEntities, overlaps, sameEntity } from "../../server/src/corpus/span";
 import type { AnnotatedFile, Change } from "../../server/src/formats/annotatedFile";
-import { convert, type ConvertOptions } from "../../server/src/formats/convert/convert";
+import { convert, targetNames, type ConvertOptions } from "../../server/src/formats/convert/convert";
+import { decode } from "../../server/src/formats/encoding";
 import { readCorpus } from "../../server/src/formats/readCorpus";
 import { applyEdits } from "../../server/src/formats/text";
-import { brat, bsnlp, changed, conll, entitiesIn, inMemory, open, pathOf, sentencesIn } from "./support";
-
-const settings = { seed: 20240607, numRuns: Number(process.env.NESTLING_PROPERTY_RUNS ?? 200) };
+import { damaged, fuzzing } from "../support/fuzzing";
+import {
+  add,
+  brat,
+  bsnlp,
+  changed,
+  conll,
+  entitiesIn,
+  inMemory,
+  open,
+  pathOf,
+  remove,
+  sentencesIn,
+  type Contents,
+} from "./support";
 
 const pieces = [
-  "\n",
-  "\n",
-  "\r\n",
-  "\r",
-  "\t",
-  "\t",
-  " ",
-  " ",
-  "O",
-  "B-LOC",
-  "I-LOC",
-  "E-X",
-  "|",
-  "#",
-  "-DOCSTART-",
-  "T1",
-  "T2",
-  "R1",
-  "E1",
-  "*",
-  "In",
-  "Arg1:T1",
-  "LOC",
-  "0",
-  "3",
-  "12",
-  ";",
-  "(",
-  ")",
-  "(ORG*",
-  "NE=",
-  "Oslo",
-  "🚢",
-  "\uFEFF",
-  "\u200B",
-  "\u2028",
-  "\u0301",
-  '{"tokens":["a"]',
-  ',"entities":[',
-  "]}",
-  "}",
-  "word",
-  "tag",
-  "pl-1",
-  "T1\tLOC 0 4\tOslo\n",
-  "Oslo\tOslo\tLOC\t1\n",
-  "Oslo\tB-LOC\n",
+  ...["\n", "\n", "\r\n", "\r", "\t", "\t", " ", " ", "🚢", "\uFEFF", "\u200B", "\u2028", "\u0301", "\u00A0"],
+  ..."O B-LOC I-LOC E-X | # -DOCSTART- ( ) (ORG* NE= word tag Oslo pl-1".split(" "),
+  ..."T1 T2 R1 E1 * In Arg1:T1 LOC 0 3 12 ;".split(" "),
+  ...['{"tokens":["a"]', ',"entities":[', "]}", "}"],
+  ...["T1\tLOC 0 4\tOslo\n", "Oslo\tOslo\tLOC\t1\n", "Oslo\tB-LOC\n"],
 ];
 const noise = fc.oneof(
   {
@@ -91,7 +62,47 @@ test("no text makes a reader throw, and every fix can be applied", () => {
       }
       expect(conll(Buffer.from(bytes)).format).toBe("conll");
     }),
-    settings,
+    fuzzing,
+  );
+});
+
+const prose = "Oslo Bank merged.\r\nIt left 🚢 Oslo.";
+const validFiles: [string, string, Contents?][] = [
+  [
+    "a.conll",
+    "-DOCSTART- -X- O\n\nOslo NNP I-ORG|B-LOC\nBank NNP I-ORG\nRiga NNP B-ORG\n\nleft VB O\nOslo NNP I-LOC\n",
+  ],
+  ["a.conll", "sentence\tword\ttag\tinner\n1\tOslo\tB-ORG\tS-LOC\n1\tBank\tE-ORG\tO\n2\tleft\tO\tO\n"],
+  [
+    "a.conll",
+    "# newdoc id = a\n1-2\tim\t_\t_\n1\tin\tX\t_\n2\tOslo\tX\tSpaceAfter=No|NE=B-LOC\n3\tBank\tX\tNE=I-LOC\n",
+  ],
+  ["a.conll", "a 0 0 Oslo NN (S* - - - - (ORG(LOC) -\na 0 1 Bank NN *) - - - - *) -\na 0 2 left VB * - - - - * -\n"],
+  ["a.conll", "#FORMAT=WebAnno TSV 3.3\n#T_SP=Entity|value\n\n1-1\t0-4\tOslo\tORG[1]|LOC\n1-2\t5-9\tBank\tORG[1]\n"],
+  [
+    "a.ann",
+    "T1\tORG 0 9\tOslo Bank\nT2\tLOC 0 4;29 33\tOslo Oslo\nT3\tMerge 10 16\tmerged\nE1\tMerge:T3 Org:T1\n*\tEquiv T1 T2\n",
+    { "a.txt": prose },
+  ],
+  ["a.out", "1\nOslo Bank\tOslo Bank\tORG\t1\nOslo\tOslo\tLOC\t2\n", { "a.txt": `1\nen\n\n\n${prose}` }],
+  ["ner/a.tsv", "0\t9\tOslo Bank\tx\tORG\t1\n0\t4\tOslo\tx\tLOC\t2\n", { "raw/a.txt": prose }],
+  ["a.jsonl", '{"tokens":["Oslo","Bank"],"entities":[[0,2,"ORG"]]}\n{"text":"Oslo Bank","label":[[0,4,"LOC"]]}\n'],
+];
+
+test.each(validFiles)("a damaged %s can still be read, mended, edited and converted (%#)", (name, valid, others) => {
+  fc.assert(
+    fc.property(damaged(valid, pieces), (content) => {
+      const text = decode(Buffer.from(content)).text;
+      const file = open({ [name]: content, ...others });
+      if (!file) return;
+      const changes = sentencesIn(file).length > 0 ? [add("PER", 0, 1)] : [];
+      const [entity] = file.documents[0]?.sentences[0]?.entities ?? [];
+      if (entity) changes.push(remove(entity.type, entity.start, entity.end));
+      const plans = [...file.problems.flatMap(({ fixes }) => fixes), ...changes.map((change) => file.plan([change]))];
+      for (const { edits } of plans) open({ [name]: applyEdits(text, edits), ...others });
+      for (const to of targetNames) convert([file], { to });
+    }),
+    fuzzing,
   );
 });
 
@@ -108,7 +119,7 @@ test("reading a column file again after any edit equals reading it afresh", () =
       const [again, afresh] = [conll(after, { previous: conll(before) }), conll(after)];
       expect([again.documents, again.problems]).toEqual([afresh.documents, afresh.problems]);
     }),
-    settings,
+    fuzzing,
   );
 });
 
@@ -117,15 +128,13 @@ const spanIn = (length: number) =>
   fc
     .record({ start: fc.nat(length - 1), width: fc.integer({ min: 1, max: 4 }), type: fc.constantFrom("LOC", "ORG") })
     .map(({ start, width, type }) => ({ start, end: Math.min(length, start + width), type }));
-const sentence = fc
-  .array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 7 })
-  .chain((tokens) =>
-    fc.record({
-      tokens: fc.constant(tokens),
-      entities: fc.array(spanIn(tokens.length), { maxLength: 4 }).map(distinctEntities),
-      extra: spanIn(tokens.length),
-    }),
-  );
+const sentence = fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 7 }).chain((tokens) =>
+  fc.record({
+    tokens: fc.constant(tokens),
+    entities: fc.array(spanIn(tokens.length), { maxLength: 4 }).map(distinctEntities),
+    extra: spanIn(tokens.length),
+  }),
+);
 const corpus = fc.array(sentence, { minLength: 1, maxLength: 3 });
 const asFile = (sentences: readonly object[]) =>
   open({ "a.jsonl": sentences.map((record) => JSON.stringify(record)).join("\n") });
@@ -188,7 +197,7 @@ test("in columns an accept changes only its own lines, and deleting it restores 
       const untouched = (text: string) => text.split("\n").filter((_, line) => !mayChange(line));
       expect(untouched(after)).toEqual(untouched(before));
     }),
-    { ...settings, numRuns: 3 * settings.numRuns },
+    { ...fuzzing, numRuns: 3 * fuzzing.numRuns },
   );
 });
 
@@ -201,7 +210,7 @@ test("in BRAT an accept appends one line, and deleting it restores the bytes", (
       expect(after.startsWith(before)).toBe(true);
       expect(after.slice(before.length).trim()).toMatch(/^T\d+\t[^\r\n]+$/);
     }),
-    settings,
+    fuzzing,
   );
 });
 
@@ -216,7 +225,7 @@ test("in BSNLP an accept adds one row, and deleting it restores the bytes", () =
         before.split(/\r?\n/),
       );
     }),
-    settings,
+    fuzzing,
   );
 });
 
@@ -245,6 +254,6 @@ test("conversion there and back keeps the entities, or counts a loss", () => {
         }
       },
     ),
-    { ...settings, numRuns: 2 * settings.numRuns },
+    { ...fuzzing, numRuns: 2 * fuzzing.numRuns },
   );
 });

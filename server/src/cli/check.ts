@@ -8,6 +8,12 @@ import { sharedSentences, splitsByName, type Splits } from "../formats/leaks";
 import { counted } from "../formats/wording";
 import { formatOption, formatProblem, locate } from "./input";
 
+interface Options {
+  readonly strict?: boolean;
+  readonly json?: boolean;
+  readonly format?: FormatName;
+}
+
 const FOUND_ERRORS = 1;
 
 export function addCheckCommand(program: Command): void {
@@ -15,10 +21,11 @@ export function addCheckCommand(program: Command): void {
     .command("check")
     .description("list broken lines, doubtful labels, and sentences shared between train and test; fail on errors")
     .argument("<path...>", "files or folders")
+    .option("--strict", "fail on warnings too")
     .option("--json", "print JSON")
     .addOption(formatOption())
     .addHelpText("after", "\nExample:\n  nestling check corpus/train.conll corpus/test.conll")
-    .action((paths: string[], { json, format }: { json?: boolean; format?: FormatName }) => {
+    .action((paths: string[], { strict, json, format }: Options) => {
       const corpus = readConfiguredCorpus(paths, { format });
       const labels = new LabelIndex();
       for (const file of corpus.files) labels.add(file);
@@ -34,7 +41,7 @@ export function addCheckCommand(program: Command): void {
       else if (problems.length > 0) console.log(problems.map(formatProblem).join("\n"));
       const found = [counted(errors, "error"), counted(warnings, "warning"), counted(notes, "note")].join(", ");
       console.error(`Checked ${counted(corpus.files.length, "file")}: ${found}.`);
-      if (errors > 0) process.exitCode = FOUND_ERRORS;
+      if (errors > 0 || (strict && warnings > 0)) process.exitCode = FOUND_ERRORS;
     });
 }
 

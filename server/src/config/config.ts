@@ -1,6 +1,14 @@
-import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
-import { applyEdits, modify, parse, printParseErrorCode, visit, type JSONPath, type ParseError } from "jsonc-parser";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import {
+  applyEdits,
+  modify,
+  parse,
+  printParseErrorCode,
+  visit,
+  type JSONPath,
+  type ParseErrorCode,
+} from "jsonc-parser";
 import picomatch from "picomatch";
 import writeFileAtomic from "write-file-atomic";
 import { UserError } from "../base/errors";
@@ -14,6 +22,9 @@ import { CONFIG_VERSION, configSchema, type Config } from "./schema";
 export type { Config } from "./schema";
 
 export const CONFIG_NAME = "nestling.json";
+
+/** The parser recurses, so without a bound a file of brackets would overflow the stack. */
+const DEEPEST_VALUE = 20;
 
 /** The nearest folder at or above a path that has a nestling.json or a .nestling folder. */
 export function findRoot(path: string): string | undefined {
@@ -30,15 +41,7 @@ export function loadConfig(root: string, files: FileSource = diskFiles): Config 
 }
 
 function parseConfig(path: string, text: string): Config {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  if (errors[0]) {
-    const { line, character } = new LineIndex(text).positionAt(errors[0].offset);
-    const cause = printParseErrorCode(errors[0].error)
-      .replace(/(?<=.)[A-Z]/g, " $&")
-      .toLowerCase();
-    throw new UserError(`${path}:${line + 1}:${character + 1} is not valid JSON: ${cause}.`, "Correct it there.");
-  }
+  const value = parseJson(path, text) ?? {};
   const { version } = value as { version?: unknown };
   if (typeof version === "number" && version > CONFIG_VERSION) {
     throw new UserError(`${path} has version ${version}, which is newer than this Nestling knows.`, "Update Nestling.");
@@ -50,6 +53,28 @@ function parseConfig(path: string, text: string): Config {
     `${path} is not valid (${flaws.join("; ")}).`,
     "Correct it: docs/configuration.md lists the keys.",
   );
+}
+
+function parseJson(path: string, text: string): unknown {
+  const fail = (offset: number, cause: string): never => {
+    const { line, character } = new LineIndex(text).positionAt(offset);
+    throw new UserError(`${path}:${line + 1}:${character + 1} is not valid JSON: ${cause}.`, "Correct it there.");
+  };
+  const conflict = text.search(/^<{7}/m);
+  if (conflict >= 0) fail(conflict, "a merge has left its conflict markers");
+  const enter = (offset: number, _length: number, _line: number, _column: number, pathOf: () => JSONPath): void => {
+    if (pathOf().length > DEEPEST_VALUE) fail(offset, "it is nested too deeply");
+  };
+  const onError = (code: ParseErrorCode, offset: number): void =>
+    fail(
+      offset,
+      printParseErrorCode(code)
+        .replace(/(?<=.)[A-Z]/g, " $&")
+        .toLowerCase(),
+    );
+  const lenient = { allowTrailingComma: true, allowEmptyContent: true };
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onError }, lenient);
+  return parse(text, [], lenient);
 }
 
 /** Sets one value, or removes it if undefined, and keeps comments and layout. An index of -1 appends to a list. */
@@ -77,6 +102,24 @@ export function renameTypeInConfig(text: string, from: string, to: string): Text
     },
   });
   return edits;
+}
+
+/**
+ * The corpora's files and folders as absolute paths, without those that lead out of the root, also by a link. The
+ * editor changes every file of a corpus at once, and a cloned nestling.json must not aim that at other folders.
+ */
+export function editableCorpora(root: string, { corpora }: Config): string[][] {
+  const isInside = (path: string): boolean => !isAbsolute(path) && path.split(sep)[0] !== "..";
+  return Object.values(corpora).map(({ train, dev, test }) =>
+    [...train, ...dev, ...test]
+      .map((part) => resolve(root, part))
+      .filter((path) => isInside(relative(realPathOf(root), realPathOf(path)))),
+  );
+}
+
+function realPathOf(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }
 
 export function readOptionsOf(root: string, config: Config): ReadOptions {

@@ -15,7 +15,7 @@ const corpusSchema = z.strictObject({
 });
 
 const columnsSchema = z.strictObject({
-  files: z.string().min(1).describe('A glob relative to this file, such as "data/*.tsv".'),
+  files: z.string().min(1).max(500).describe('A glob relative to this file, such as "data/*.tsv".'),
   separator: z.enum(["tab", "space"]).optional().describe("What stands between columns."),
   token: column.optional().describe("The column of the tokens, counting from 1."),
   tags: z.array(column).min(1).optional().describe("The columns of the entity tags, one for each layer."),

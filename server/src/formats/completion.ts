@@ -5,6 +5,7 @@ import { splitCells } from "./conll/cells";
 import { isColumnFile, type ColumnFile } from "./conll/read";
 import { labelOf } from "./conll/rows";
 import { spell, tagsIn } from "./conll/tags";
+import { extensionOf } from "./fileNames";
 
 export interface Completions {
   /** What a choice replaces. */
@@ -42,7 +43,7 @@ export function completionsAt(
   const typeField =
     file.format === "brat"
       ? /^T\S+\t$/
-      : file.annotationPath.endsWith(".tsv")
+      : extensionOf(file.annotationPath) === ".tsv"
         ? /^(?:[^\t]*\t){4}$/
         : /^(?:[^\t]*\t){2}$/;
   return typeField.test(lead) ? { range, labels: types } : undefined;

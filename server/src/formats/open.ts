@@ -6,6 +6,7 @@ import { readBsnlp } from "./bsnlp/read";
 import { readOnlyFile } from "./changes";
 import { readColumns } from "./conll/read";
 import { encodingTitles } from "./encoding";
+import { extensionOf, stemOf } from "./fileNames";
 import { remembering, type FileSource, type SourceText } from "./files";
 import { readJsonl } from "./jsonl/read";
 import { labelProblems } from "./labelProblems";
@@ -57,7 +58,7 @@ function read(
   if (textPath === undefined) {
     throw new Refusal(
       format === "brat"
-        ? `Its text, ${basename(annotationPath!, ".ann")}.txt, is missing. Put it in the same folder.`
+        ? `Its text, ${stemOf(annotationPath!)}.txt, is missing. Put it in the same folder.`
         : "No raw text has this list's id. Put it under raw/, beside annotated/, in the same topic and language.",
     );
   }
@@ -73,7 +74,7 @@ function read(
     case "brat":
       return readBrat(pair, files);
     case "bsnlp":
-      return pair.annotationPath.endsWith(".tsv") ? readOffsetRows(pair) : readBsnlp(pair);
+      return extensionOf(pair.annotationPath) === ".tsv" ? readOffsetRows(pair) : readBsnlp(pair);
     case "text":
       return readBareText(textPath, prose.text);
   }

@@ -3,11 +3,13 @@ import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
 import type { Document } from "../corpus/document";
 import type { AnnotatedFile, Problem, ReadOptions } from "./annotatedFile";
+import { extensionOf } from "./fileNames";
 import { diskFiles, remembering, type FileSource } from "./files";
 import { Refusal } from "./limits";
 import { listFiles } from "./listFiles";
 import { openAnnotated, unreadable, UNREADABLE } from "./open";
 import { recognise } from "./recognise";
+import { SUPPORTED, unknownFormat } from "./unknownFormat";
 
 export interface Corpus {
   readonly files: readonly AnnotatedFile[];
@@ -19,9 +21,6 @@ export interface Corpus {
 export interface CorpusOptions extends ReadOptions {
   readonly files?: FileSource;
 }
-
-const SUPPORTED =
-  "Nestling reads column files with entity tags (CoNLL), BRAT pairs, BSNLP pairs, and JSONL with one sentence a line. If it is one of these, name it with --format.";
 
 /** Reads files and folders. A file that was named must be readable. In a folder, ordinary files are passed over. */
 export function readCorpus(paths: readonly string[], options: CorpusOptions = {}): Corpus {
@@ -35,7 +34,7 @@ export function readCorpus(paths: readonly string[], options: CorpusOptions = {}
   const opened = paths.flatMap((path) =>
     source.list(path)
       ? readFolder(path, source, options, open)
-      : readNamedFile(listFiles(path, source)[0]!, options, open),
+      : readNamedFile(listFiles(path, source)[0]!, source, options, open),
   );
   const files = withUniqueIds([...new Set(opened)]);
   return {
@@ -47,7 +46,7 @@ export function readCorpus(paths: readonly string[], options: CorpusOptions = {}
 
 type Open = (path: string, options: ReadOptions) => AnnotatedFile | undefined;
 
-function readNamedFile(path: string, options: ReadOptions, open: Open): AnnotatedFile {
+function readNamedFile(path: string, source: FileSource, options: ReadOptions, open: Open): AnnotatedFile {
   const file = open(path, options);
   if (!file && options.format) {
     throw new UserError(
@@ -55,7 +54,7 @@ function readNamedFile(path: string, options: ReadOptions, open: Open): Annotate
       "Check that both files are there.",
     );
   }
-  if (!file) throw new UserError(`${path} is in no format that Nestling knows.`, SUPPORTED);
+  if (!file) throw unknownFormat(path, source.read(path)!.text);
   const refusal = file.problems.find((problem) => problem.code === UNREADABLE);
   if (refusal) throw new UserError(`${refusal.path} cannot be read.`, refusal.message);
   return file;
@@ -79,7 +78,7 @@ function readFolder(folder: string, source: FileSource, options: ReadOptions, op
     });
   const asText = (): AnnotatedFile[] =>
     readEach(
-      paths.filter((path) => path.endsWith(".txt")),
+      paths.filter((path) => extensionOf(path) === ".txt"),
       { format: "text" },
     );
 

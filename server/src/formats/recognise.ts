@@ -1,10 +1,11 @@
-import { dirname, extname, join } from "node:path";
+import { dirname } from "node:path";
 import { shareOf } from "../base/collections";
 import type { FormatName, ReadOptions } from "./annotatedFile";
-import { findById, mirrorFolder, sideOf, stemOf } from "./bsnlp/folders";
+import { findById, mirrorFolder, sideOf } from "./bsnlp/folders";
 import { rawHeaderOf } from "./bsnlp/read";
 import { idOf, parseList } from "./bsnlp/rows";
 import { detectLayout } from "./conll/layout";
+import { existingFile, extensionOf, stemOf } from "./fileNames";
 import type { FileSource } from "./files";
 import { recordOn } from "./jsonl/read";
 import { Refusal } from "./limits";
@@ -65,23 +66,21 @@ function isRecord(line: Line): boolean {
 }
 
 function bratPair(path: string, files: FileSource): Recognised | undefined {
-  const existing = (extension: string): string | undefined => {
-    const sibling = join(dirname(path), stemOf(path) + extension);
-    return files.read(sibling) && sibling;
-  };
-  if (extname(path) === ".ann") return { format: "brat", textPath: existing(".txt"), annotationPath: path };
-  const annotationPath = extname(path) === ".txt" ? existing(".ann") : undefined;
+  const existing = (extension: string): string | undefined =>
+    existingFile(files, dirname(path), stemOf(path), extension);
+  if (extensionOf(path) === ".ann") return { format: "brat", textPath: existing(".txt"), annotationPath: path };
+  const annotationPath = extensionOf(path) === ".txt" ? existing(".ann") : undefined;
   return annotationPath ? { format: "brat", textPath: path, annotationPath } : undefined;
 }
 
 function bsnlpPair(path: string, text: string, files: FileSource): Recognised | undefined {
-  const extension = extname(path);
+  const extension = extensionOf(path);
   if (![".txt", ".out", ".tsv"].includes(extension)) return undefined;
   const side = sideOf(path);
   const stem = stemOf(path);
   const folderUnder = (sibling: string): string | undefined => side && mirrorFolder(side, sibling, files);
-  const existing = (folder: string | undefined, name: string): string | undefined =>
-    folder !== undefined && files.read(join(folder, name)) ? join(folder, name) : undefined;
+  const existing = (folder: string | undefined, ending: string): string | undefined =>
+    folder === undefined ? undefined : existingFile(files, folder, stem, ending);
   const partnerIn = (folder: string | undefined, names: string[]): string | undefined =>
     folder === undefined ? undefined : findById(folder, idOf(text), names, files);
   const found = (textPath: string | undefined, annotationPath: string | undefined): Recognised => ({
@@ -93,13 +92,13 @@ function bsnlpPair(path: string, text: string, files: FileSource): Recognised | 
     tsv !== undefined && /^\s*(?:$|\d+\t\d+\t)/.test(files.read(tsv)!.text);
 
   if (extension === ".tsv") {
-    const raw = side?.name === "ner" && hasOffsetRows(path) ? existing(folderUnder("raw"), `${stem}.txt`) : undefined;
+    const raw = side?.name === "ner" && hasOffsetRows(path) ? existing(folderUnder("raw"), ".txt") : undefined;
     return raw ? found(raw, path) : undefined;
   }
   if (extension === ".out" || side?.name === "annotated") {
     const folder = side?.name === "annotated" ? folderUnder("raw") : dirname(path);
     const isList = looksLikeList(path, text);
-    const namesake = existing(folder, `${stem}.txt`);
+    const namesake = existing(folder, ".txt");
     const isBesideRaw = namesake !== undefined && rawHeaderOf(files.read(namesake)!.text) !== undefined;
     if (!isList && !isBesideRaw && (side?.name !== "annotated" || !/^\s*\S+\s*$/.test(text))) return undefined;
     const raw =
@@ -110,11 +109,11 @@ function bsnlpPair(path: string, text: string, files: FileSource): Recognised | 
           : undefined;
     return raw || isList ? found(raw, path) : undefined;
   }
-  const offsetRows = side?.name === "raw" ? existing(folderUnder("ner"), `${stem}.tsv`) : undefined;
+  const offsetRows = side?.name === "raw" ? existing(folderUnder("ner"), ".tsv") : undefined;
   if (hasOffsetRows(offsetRows)) return found(path, offsetRows);
   if (!rawHeaderOf(text)) return undefined;
   const folder = side?.name === "raw" ? folderUnder("annotated") : undefined;
-  const list = partnerIn(folder, [`${stem}.out`, `${stem}.txt`]) ?? existing(folder ?? dirname(path), `${stem}.out`);
+  const list = partnerIn(folder, [`${stem}.out`, `${stem}.txt`]) ?? existing(folder ?? dirname(path), ".out");
   return list || side?.name === "raw" ? found(path, list) : undefined;
 }
 

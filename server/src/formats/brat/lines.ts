@@ -35,8 +35,8 @@ export function isSpanLine(annotation: AnnotationLine): annotation is SpanLine {
 }
 
 const ID = String.raw`[A-Za-z]+\d\S*`;
-const HEAD = /^(\s*)([TREAMN#][A-Za-z]*\d\S*|\*)([ \t]+)(\S+)/;
-const OFFSETS = /^([ \t]+)(\d{1,15}[ \t]+\d{1,15}(?: ?; ?\d{1,15}[ \t]+\d{1,15})*)(?: *\t| |$)/;
+const HEAD = /^(\s*)([TREAMN#][A-Za-z]*\d\S*|\*)(\s+)(\S+)/;
+const OFFSETS = /^(\s+)(\d{1,15}\s+\d{1,15}(?: ?; ?\d{1,15}\s+\d{1,15})*)(?: *\t|\s|$)/;
 
 /** What follows the type on each other kind of line, up to any free text. */
 const ARGUMENTS: Record<string, RegExp> = {

@@ -35,10 +35,13 @@ export function lineProblems(
     const fixes = [{ title: "Put the tabs and spaces right", path, edits: respaced }];
     problems.push({ path, range: respaced[0].range, severity: "warning", code: "separators", message, fixes });
   }
+  // A broken line has its own diagnostic, and what refers to it needs no other.
+  const brokenIds = new Set(malformed.map((line) => /\S+/.exec(line.text)![0]));
+  const exists = (id: string): boolean => references.find(id) !== undefined || brokenIds.has(id);
   return [
     ...problems,
     ...duplicateIds(annotations, references, file),
-    ...annotations.flatMap((annotation) => danglingReferences(annotation, references, file)),
+    ...annotations.flatMap((annotation) => danglingReferences(annotation, exists, references, file)),
   ];
 }
 
@@ -59,8 +62,13 @@ function duplicateIds(annotations: readonly AnnotationLine[], references: Refere
   });
 }
 
-function danglingReferences(annotation: AnnotationLine, references: References, { path, text }: Standoff): Problem[] {
-  const missing = annotation.references.filter((reference) => !references.find(reference.text));
+function danglingReferences(
+  annotation: AnnotationLine,
+  exists: (id: string) => boolean,
+  references: References,
+  { path, text }: Standoff,
+): Problem[] {
+  const missing = annotation.references.filter((reference) => !exists(reference.text));
   if (!missing[0]) return [];
   return [
     {

@@ -1,6 +1,6 @@
-import { basename } from "node:path";
 import { countEach } from "../../base/collections";
 import type { AnnotatedFile } from "../annotatedFile";
+import { stemOf } from "../fileNames";
 import type { FileSource, Pair } from "../files";
 import { refuseDeepNesting } from "../limits";
 import { markProse } from "../prose";
@@ -52,7 +52,7 @@ export function readBrat(pair: Pair, files: FileSource): BratFile {
   const triggers = new Set(parsed.annotations.map(({ id, references }) => id.text[0] === "E" && references[0]!.text));
   const entities = spans.filter(({ annotation, type }) => !triggers.has(annotation.id.text) && !eventTypes.has(type));
   const prose = markProse(pair.prose.text, entities);
-  const documents = [{ id: basename(path, ".ann"), sentences: prose.sentences, prose: pair.prose.text }];
+  const documents = [{ id: stemOf(path), sentences: prose.sentences, prose: pair.prose.text }];
   const references = new References(parsed.annotations);
   const editable = { ...standoff, documents, prose, references, eventTypes };
 

@@ -46,10 +46,6 @@ export function mirrorFolder(side: Side, sibling: string, files: FileSource): st
   return folder;
 }
 
-export function stemOf(path: string): string {
-  return basename(path).replace(/\.[^.]*$/, "");
-}
-
 /** A listing that is remembered is searched once, however many files look for their partner in it. */
 const namesById = new WeakMap<readonly FolderEntry[], Map<string, string>>();
 
@@ -62,7 +58,7 @@ export function findById(folder: string, id: string, likelyNames: string[], file
   let name = likelyNames.find((likely) => idIn(likely) === id);
   const entries = name === undefined ? files.list(folder) : undefined;
   if (entries && !namesById.has(entries)) {
-    const texts = entries.filter((entry) => !entry.isFolder && /\.(?:txt|out)$/.test(entry.name));
+    const texts = entries.filter((entry) => !entry.isFolder && /\.(?:txt|out)$/i.test(entry.name));
     namesById.set(entries, new Map(texts.map(({ name }) => [idIn(name) ?? "", name])));
   }
   if (entries) name = namesById.get(entries)!.get(id);

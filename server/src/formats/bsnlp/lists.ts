@@ -1,5 +1,6 @@
 import { spanText, type Document } from "../../corpus/document";
 import type { Problem } from "../annotatedFile";
+import { extensionOf } from "../fileNames";
 import { diskFiles, type FileSource } from "../files";
 import { listFiles } from "../listFiles";
 import { originOf, sideOf } from "./folders";
@@ -24,7 +25,7 @@ export function readMentionLists(
   files: FileSource = diskFiles,
 ): { lists: MentionList[]; problems: Problem[] } {
   const isList = (path: string): boolean =>
-    path.endsWith(".out") || (path.endsWith(".txt") && sideOf(path)?.name === "annotated");
+    extensionOf(path) === ".out" || (extensionOf(path) === ".txt" && sideOf(path)?.name === "annotated");
   const parsed = paths
     .flatMap((path) => listFiles(path, files))
     .filter(isList)

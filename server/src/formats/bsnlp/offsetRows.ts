@@ -3,12 +3,13 @@ import type { AnnotatedFile, Change, EditPlan, Problem, TextEdit } from "../anno
 import { detectCounting, sameText } from "../brat/offsets";
 import { netChanges, sentenceAt } from "../changes";
 import { splitCells } from "../conll/cells";
+import { stemOf } from "../fileNames";
 import type { Pair } from "../files";
 import { refuseDeepNesting } from "../limits";
 import { markProse, rangeOf } from "../prose";
 import { editLines, isBlank, linesOf, rangeOfLine, sortEdits, type Line } from "../text";
 import { quote } from "../wording";
-import { originOf, stemOf } from "./folders";
+import { originOf } from "./folders";
 import { objectionToType, type RowMark } from "./plan";
 import { rowAccess } from "./read";
 import { formatRow, newMention, parseRow, type Row } from "./rows";

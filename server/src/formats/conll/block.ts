@@ -40,14 +40,15 @@ export interface BlockProblem extends Pick<Problem, "range" | "severity" | "code
 }
 
 const DOCUMENT_COMMENT = /^#\s*(?:newdoc\b(?:\s+id\s*=(.*))?|(?:\w+:)?doc(?:ument)?_id\s*=(.*)|begin document\b(.*))/;
-const INVISIBLE = /[\u00AD\u200B\u2060\uFEFF]/g;
+const INVISIBLE = /[\u00AD\u200B\u2060\uFEFF]|(?!\t)\p{Cc}/gu;
 
 export function parseBlock(text: string, layout: Layout): Block {
   const items: (SentenceRows | DocumentStart)[] = [];
   const problems: BlockProblem[] = [];
-  const isPlain = !/[\u00AD\u0300-\uFFFF]/.test(text);
+  const isPlain = !/[^\t\n\r -~\u00A0-\u00AC\u00AE-\u02FF]/.test(text);
   let rows: SentenceRows | undefined;
   let mayEnd = false;
+  let sentenceName: string | undefined;
   let comments = 0;
 
   for (const line of linesOf(text)) {
@@ -68,6 +69,8 @@ export function parseBlock(text: string, layout: Layout): Block {
       continue;
     }
     const labels = layout.labelColumns.map((column) => (cells[column] ? labelOf(cells[column], layout) : ""));
+    const name = cells[layout.sentenceColumn ?? -1]?.text || sentenceName;
+    if (name !== sentenceName) [rows, sentenceName] = [undefined, name];
     if (!rows || (mayEnd && !labels.some((label) => label.startsWith("I-")))) {
       items.push((rows = { text, tokens: [], lineStarts: [], labels: labels.map(() => []), damaged: [] }));
     }
@@ -101,14 +104,16 @@ function documentStartOn(line: string): DocumentStart | undefined {
 function holdsNoToken(line: string, cells: readonly Cell[], layout: Layout): boolean {
   const first = cells[0]?.text ?? "";
   if (first.startsWith("#")) {
-    if (layout.tokenColumn > 0 || /^#\s*[\w.:-]+ = /.test(line)) return true;
+    if (/^#\s*[\w.:-]+ = /.test(line)) return true;
+    // A spreadsheet leaves #N/A or #REF! where an index was.
+    if (layout.tokenColumn > 0) return !/^#[A-Z][A-Z0/]+[!?]?$/.test(first) || cells.length !== layout.width;
     if (layout.labelColumns.length === 0) return cells.length !== layout.width || line.startsWith("# ");
     if (layout.separator === "tab" && line.includes("\t")) return cells.length < layout.width;
     return first.includes(" ") || cells[layout.tokenColumn]!.text.includes(" ") || !isLabelled(cells, layout);
   }
   if (layout.header?.every((name, column) => cells[column]?.text === name)) return true;
   if (layout.notation.name === "WebAnno labels") return first.includes(".");
-  return layout.tokenColumn === 1 && /^\d+[-.]\d+$/.test(first);
+  return layout.tokenColumn === 1 && /^\d+[-.][1-9]\d*$/.test(first);
 }
 
 /** A token whose label is wrong or missing keeps its place in the sentence. Other text is no token at all. */
@@ -158,8 +163,8 @@ function badLabel(line: Line, cells: readonly Cell[], layout: Layout): BlockProb
 }
 
 function respellings(label: string): string[] {
-  const slip = /^([bimelsu])(?:[-_–—: ]+)(\S+)$/i.exec(label);
-  if (slip) return [`${slip[1]!.toUpperCase()}-${slip[2]}`];
+  const slip = /^([bimelsu])[-_–—: ]+([^-_–—: ].*)$/i.exec(label);
+  if (slip) return [`${slip[1]!.toUpperCase()}-${slip[2]!.replace(/\s+/g, "_")}`];
   return /^\p{L}{2,}$/u.test(label) ? [`B-${label}`, `I-${label}`] : [];
 }
 

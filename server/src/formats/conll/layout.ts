@@ -14,6 +14,8 @@ export interface Layout extends Omit<Spelling, "scheme"> {
   readonly width: number;
   readonly header: readonly string[] | undefined;
   readonly tokenColumn: number;
+  /** In a table from a spreadsheet, what tells the sentences apart in place of blank lines. */
+  readonly sentenceColumn: number | undefined;
   /** Such as WikiANN's `en:`, which is no part of the word. */
   readonly tokenPrefix: string;
   /** Empty if no column holds entities. */
@@ -30,7 +32,9 @@ export interface Layout extends Omit<Spelling, "scheme"> {
 type Labelling = Pick<Layout, "labelColumns" | "notation" | "style" | "attribute" | "ignored">;
 
 const CHUNK_TYPE = /^(?:NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP|NC|VC|PC)$/;
+const SENTENCE_HEADING = /^sent(?:ence)?[-_ ]?(?:id|idx|index|no|number|#)?$/i;
 const USUAL_TYPE = /^(?:PER|PERSON|LOC|LOCATION|ORG|ORGANI[SZ]ATION|MISC|GPE)$/i;
+const MISSPELLED_TAG = /^[BI][-_.]|[-_.][BI]$/;
 const MOST_COLUMNS = 100;
 const PLAIN = { notation: tagNotation, style: "prefixed", ignored: [] } as const;
 
@@ -48,12 +52,14 @@ export function detectLayout(text: string, overrides: ColumnOverrides = {}): Lay
   const fits = (row: readonly string[]): boolean =>
     labelColumns.some((column) => row[column] && notation.accepts(labelIn(row[column], attribute), style));
   const prefix = /^[a-z]{2,3}(?:-[a-z]+)*:(?=.)/.exec(rows[0]?.[tokenColumn] ?? "")?.[0] ?? "";
+  const sentenceColumn = names.findIndex((name) => SENTENCE_HEADING.test(name));
   return {
     ...labelling,
     separator,
     width,
     header,
     tokenColumn,
+    sentenceColumn: sentenceColumn < 0 ? undefined : sentenceColumn,
     tokenPrefix: rows.length > 1 && shareOf(rows, (row) => !!row[tokenColumn]?.startsWith(prefix)) > 0.95 ? prefix : "",
     blanks: labelColumns.map(
       (column) =>
@@ -93,7 +99,17 @@ function findTokens(sample: Sample, names: readonly string[]): number {
   const isNumber = (column: number): boolean =>
     shareOf(columnOf(sample, column), (cell) => /^\d+(?:[-.]\d+)?$/.test(cell)) > 0.9;
   if (sample.width >= 11 && isNumber(1) && isNumber(2)) return 3; // CoNLL-2012: document, part, index, word.
-  return sample.width >= 3 && isNumber(0) && !holdsTags(columnOf(sample, 1)) ? 1 : 0;
+  const [first, second] = [columnOf(sample, 0), columnOf(sample, 1)];
+  if (holdsTags(second)) return 0;
+  if (sample.width >= 3 && (isNumber(0) || countsUp(first))) return 1;
+  // The MIT Movie and Restaurant corpora put the tag first.
+  return holdsTags(first) && first.some(parseTag) && second.length > 0 ? 1 : 0;
+}
+
+/** An index, even after a spreadsheet has respelled its numbers or somebody has typed over a few. */
+function countsUp(cells: readonly string[]): boolean {
+  const steps = cells.slice(1).map((cell, index) => Number(cell) - Number(cells[index]));
+  return steps.filter((step) => step === 1).length > steps.length / 2;
 }
 
 function findLabels(sample: Sample, names: readonly string[], tokens: number, stated?: readonly number[]): Labelling {
@@ -105,7 +121,8 @@ function findLabels(sample: Sample, names: readonly string[], tokens: number, st
   const hipe = ["NE-COARSE-LIT", "NE-NESTED"].map((name) => names.indexOf(name)).filter((column) => column >= 0);
   const given = stated?.map((column) => column - 1) ?? (hipe.length > 0 ? hipe : undefined);
   const all = Array.from({ length: Math.min(sample.width, MOST_COLUMNS) }, (_, column) => column);
-  const candidates = given ?? all.filter((column) => column > tokens || (column < tokens && names.length > 0));
+  const mayPrecede = (column: number): boolean => names.length > 0 || holdsTags(columnOf(sample, column));
+  const candidates = given ?? all.filter((column) => column > tokens || (column < tokens && mayPrecede(column)));
   const columns = new Map(candidates.map((column) => [column, columnOf(sample, column)]));
 
   const tagged = given ? { labelColumns: given, ignored: [] } : findLayers(sample, columns);
@@ -176,7 +193,7 @@ function asBrackets(cells: readonly string[], column: number, tokens: number): P
 /** Types without prefixes differ from parts of speech in that most tokens are O. */
 function asBareTypes(cells: readonly string[], isStated: boolean): Partial<Labelling> | undefined {
   const types = cells.filter((cell) => cell !== "O");
-  const plausible = shareOf(types, (type) => /^\p{L}[\w|/.-]+$/u.test(type) && !/^[BI]-/.test(type)) > 0.9;
+  const plausible = shareOf(types, (type) => /^\p{L}[\w|/.-]+$/u.test(type) && !MISSPELLED_TAG.test(type)) > 0.9;
   const likely = types.length <= cells.length / 2 || shareOf(types, (type) => USUAL_TYPE.test(type)) > 0.5;
   return plausible && (likely || isStated) ? { style: "type-only" } : undefined;
 }

@@ -6,6 +6,7 @@ import { sentenceAt } from "../changes";
 import { readBlocks, type BlockedText } from "./blocks";
 import { assembleDocuments } from "./documents";
 import { detectLayout, type Layout } from "./layout";
+import { whyNoTags } from "./nearMisses";
 import { planColumns, type Conventions } from "./plan";
 import { labelRange } from "./rows";
 import type { ColumnSentence } from "./sentence";
@@ -30,7 +31,7 @@ export function readColumns(path: string, text: string, options: ReadOptions, pr
   const scheme = overrides?.scheme ?? (layout.style === "type-only" ? "IO" : evidence.scheme);
   const spelling = { scheme, style: layout.style, blanks: layout.blanks };
   const { documents, problems, votes } = assembleDocuments(path, blocks, layout, spelling);
-  if (layout.labelColumns.length === 0 && documents.length > 0) problems.unshift(noEntityTags(path, layout));
+  if (layout.labelColumns.length === 0 && documents.length > 0) problems.unshift(noEntityTags(path, text, layout));
   const order = overrides?.order ?? (votes < 0 ? "inner-first" : "outer-first");
   const conventions = { layout, spelling, order, nesting: options.nesting };
   return {
@@ -54,9 +55,9 @@ export function readColumns(path: string, text: string, options: ReadOptions, pr
   };
 }
 
-function noEntityTags(path: string, { ignored }: Layout): Problem {
-  const aside = ignored.length > 0 ? ` (${ignored.join(", ")})` : "";
-  const message = `No column holds entity tags such as B-LOC${aside}. If one does, name it under "columns" in nestling.json.`;
+function noEntityTags(path: string, text: string, layout: Layout): Problem {
+  const cause = whyNoTags(text, layout) ?? 'If one does, name it under "columns" in nestling.json.';
+  const message = `No column holds entity tags such as B-LOC. ${cause}`;
   return { path, range: { from: 0, to: 0 }, severity: "warning", code: "no-entity-tags", message, fixes: [] };
 }
 

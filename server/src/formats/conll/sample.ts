@@ -27,13 +27,13 @@ export function sampleOf(text: string, separatorOverride?: Separator): Sample {
   const lines = sampleLines(text).filter((line) => !isBlank(line) && !isDocumentStart(line));
   const body = lines.filter((line) => !line.startsWith("#") || /^#\S*\s+(?:O|[A-Z]-\S+)(?:\s|$)/.test(line));
   const separator = separatorOverride ?? (shareOf(body, (line) => line.trim().includes("\t")) >= 0.5 ? "tab" : "space");
-  const all = body.map((line) =>
-    splitCells(line, separator)
-      .map((cell) => trimLabel(cell).text || cell.text)
-      .filter((cell, index) => cell !== "" || index > 0),
-  );
-  const header = all.slice(0, 3).find(isHeader);
-  const rows = header ? all.slice(all.indexOf(header) + 1) : all;
+  const all = body.map((line) => splitCells(line, separator).map((cell) => trimLabel(cell).text || cell.text));
+  const headerIndex = all.slice(0, 3).findIndex(isHeader);
+  const header = all[headerIndex];
+  // An empty first cell is a stray tab, unless the header has a name for it.
+  const rows = all
+    .slice(headerIndex + 1)
+    .map((row) => (row[0] === "" && row.length !== header?.length ? row.slice(1) : row));
   const widths = rows.map((row) => row.length);
   // Of two widths that are equally common, the narrower is a line that lacks its tag.
   const width = commonest(widths.toSorted((a, b) => Number(a === 1) - Number(b === 1))) ?? header?.length ?? 2;

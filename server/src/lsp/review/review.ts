@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { Emitter } from "vscode-languageserver";
 import { UserError } from "../../base/errors";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
@@ -74,8 +74,7 @@ export class Review {
   /** The annotated file at the path, or else the one last worked in, or else the first of the project's corpus. */
   fileFor(path: string | undefined): AnnotatedFile {
     const { lastPath, project } = this.service;
-    const configured = Object.values(project?.config.corpora ?? {}).flatMap(({ train }) => train);
-    const places = [path, lastPath, ...configured.map((part) => resolve(project!.root, part))];
+    const places = [path, lastPath, ...(project?.corpora.flat() ?? [])];
     for (const place of places) {
       const file = place === undefined ? undefined : this.firstFileAt(place);
       if (file) return file;

@@ -1,6 +1,6 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { UserError } from "../../base/errors";
-import { CONFIG_NAME, loadConfig, readOptionsOf, type Config } from "../../config/config";
+import { CONFIG_NAME, editableCorpora, loadConfig, readOptionsOf, type Config } from "../../config/config";
 import { configSchema } from "../../config/schema";
 import type { ReadOptions } from "../../formats/annotatedFile";
 import { Audit } from "../../review/audit";
@@ -65,11 +65,13 @@ export class Project {
     }));
   }
 
-  /** The files and folders of the corpus in nestling.json that holds the path. */
+  /** The files and folders of each corpus in nestling.json, as far as they lie in this project. */
+  get corpora(): string[][] {
+    return editableCorpora(this.root, this.config);
+  }
+
   configuredCorpusOf(path: string): string[] | undefined {
-    return Object.values(this.config.corpora)
-      .map(({ train, dev, test }) => [...train, ...dev, ...test].map((part) => resolve(this.root, part)))
-      .find((parts) => parts.some((part) => isAtOrUnder(path, part)));
+    return this.corpora.find((parts) => parts.some((part) => isAtOrUnder(path, part)));
   }
 }
 

@@ -1,0 +1,124 @@
+/** How long the editor keeps a user waiting on large corpora, measured through LSP on copies of them. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Command } from "commander";
+import { alignColumns } from "../../server/src/cli/columns";
+import { Client } from "./client";
+import { countingWorker } from "./countingWorker";
+import { accept, open, scroll, settle, type, type Opened } from "./gestures";
+
+const program = new Command("npm run bench:editor --")
+  .requiredOption("--conll <file>", "a large column file, such as CoNLL-2003's eng.train")
+  .option("--brat <folder>", "a large BRAT corpus, such as NEREL's train")
+  .option("--model <dir>", "a run's folder, to time its suggestions in the column file")
+  .option("--while-training", "train `builtin` on the column file meanwhile");
+const options = program.parse().opts<{ conll: string; brat?: string; model?: string; whileTraining?: boolean }>();
+
+const scratch = mkdtempSync(join(tmpdir(), "nestling-bench-"));
+const rows: string[][] = [];
+const report = (what: string, figure: string): void => void rows.push([what, figure]);
+
+function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? NaN;
+}
+
+function spread(times: readonly number[]): string {
+  return `median ${quantile(times, 0.5).toFixed(0)} ms, 95% ${quantile(times, 0.95).toFixed(0)} ms, of ${times.length}`;
+}
+
+function project(name: string, files: Record<string, string>): string {
+  mkdirSync(join(scratch, name));
+  for (const [file, text] of Object.entries(files)) writeFileSync(join(scratch, name, file), text);
+  return join(scratch, name);
+}
+
+async function opened(title: string, client: Client, textName: string, labelsName = textName): Promise<Opened> {
+  const text = client.load(textName);
+  report(`${title}: open`, `${(await open(await client.start(), text)).toFixed(0)} ms`);
+  const labels = labelsName === textName ? text : client.load(labelsName);
+  if (labels !== text) await open(client, labels);
+  await settle(client);
+  return { client, text, labels };
+}
+
+/** Accepts come first, so that keystrokes meet a decisions file, as they do in real work. */
+async function editing(title: string, session: Opened, rounds: number): Promise<void> {
+  const { client } = session;
+  report(`${title}: accept`, spread(await accept(session, 20)));
+  const times: number[] = [];
+  const memory = [client.megabytes];
+  for (let round = 0; round < rounds; round++) {
+    times.push(...(await type(session, 200)));
+    memory.push(client.megabytes);
+  }
+  report(`${title}: keystroke`, spread(times));
+  report(`${title}: memory, every 200 edits`, `${memory.map((size) => size.toFixed(0)).join(", ")} MB`);
+  await client.stop();
+}
+
+async function columns(title: string, copies: number, rounds: number): Promise<void> {
+  const text = `${readFileSync(options.conll, "utf8")}\n`.repeat(copies);
+  await editing(title, await opened(title, new Client(project(`x${copies}`, { train: text })), "train"), rounds);
+}
+
+/** In the document with the most annotations. */
+async function brat(source: string): Promise<void> {
+  const folder = project("brat", {});
+  for (const name of readdirSync(source)) writeFileSync(join(folder, name), readFileSync(join(source, name)));
+  const sizeOf = (name: string): number => statSync(join(folder, name)).size;
+  const [largest] = readdirSync(folder)
+    .filter((name) => name.endsWith(".ann"))
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
+  await editing("BRAT", await opened("BRAT", new Client(folder), largest!.replace(/ann$/, "txt"), largest), 5);
+}
+
+async function withModel(model: string): Promise<void> {
+  const folder = project("model", { "nestling.json": JSON.stringify({ model: resolve(model) }) });
+  cpSync(options.conll, join(folder, "train"));
+  const worker = countingWorker(scratch);
+  const client = new Client(folder, worker.env);
+  const [session] = await Promise.all([opened("Model", client, "train"), once(client.events, "ready")]);
+  const { text } = session;
+  const times: number[] = [];
+  for (let stop = 1; stop < 20 && times.length < 8; stop++) {
+    const time = await scroll(client, text, Math.floor((text.lineCount * stop) / 20));
+    if (time !== undefined) times.push(time);
+  }
+  report("Model: scroll to its suggestions", spread(times));
+
+  const callsDuring = async (action: () => Promise<unknown>): Promise<string> => {
+    let before;
+    do [before] = [worker.calls(), await sleep(2000)];
+    while (worker.calls() > before);
+    await action();
+    await settle(client);
+    return String(worker.calls() - before);
+  };
+  client.scrollTo(text, 0);
+  report("Model: calls on reopening", await callsDuring(() => (client.close(text), open(client, text))));
+  report("Model: calls on accepting", await callsDuring(() => accept(session, 5)));
+  await client.stop();
+}
+
+async function main(): Promise<void> {
+  const training = ["train", "--preset", "builtin", "--train", options.conll, "--out", join(scratch, "run")];
+  const trainer = options.whileTraining && spawn(process.execPath, ["dist/cli.js", ...training], { stdio: "ignore" });
+  try {
+    if (trainer) await sleep(15_000);
+    await columns("Columns", 1, 5);
+    await columns("Columns × 10", 10, 1);
+    if (options.brat) await brat(options.brat);
+    if (options.model) await withModel(options.model);
+    if (trainer && trainer.exitCode !== null) report("Training", "ENDED BEFORE THE MEASUREMENTS DID");
+    console.log(alignColumns(rows));
+  } finally {
+    if (trainer && trainer.kill("SIGINT")) await once(trainer, "exit");
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+void main();
