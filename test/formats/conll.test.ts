@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { flatten } from "../../server/src/corpus/document";
+import type { ColumnFile } from "../../server/src/formats/conll/read";
+import { readStrictly } from "../../server/src/formats/conll/strict";
 import { codesIn, conll, entitiesIn, fixed, lines, sentencesIn, tokensIn } from "./support";
 
 describe("schemes", () => {
@@ -21,6 +23,11 @@ describe("schemes", () => {
     const file = conll("Ghent I-LOC\nLille B-LOC\n\nTurku I-LOC\n");
     expect(entitiesIn(file)).toEqual(["LOC Ghent", "LOC Lille", "LOC Turku"]);
     expect(file.assumed).toMatch(/^IOB1/);
+  });
+
+  test("a strict reading discards every entity that breaks the scheme, neighbours too", () => {
+    const file = conll(lines("a B-LOC", "b I-PER", "c I-ORG", "d I-ORG", "e B-PER", "f O", "g B-LOC")) as ColumnFile;
+    expect(entitiesIn({ documents: readStrictly(file, "IOB2") })).toEqual(["LOC a", "PER e", "LOC g"]);
   });
 
   test("a type keeps its hyphens, a bare type all its letters, and a bare B gets a type", () => {

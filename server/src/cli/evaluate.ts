@@ -3,13 +3,14 @@ import { UserError } from "../base/errors";
 import { flatten } from "../corpus/document";
 import { schemeNames, type SchemeName } from "../corpus/schemes";
 import type { FormatName } from "../formats/annotatedFile";
+import { isColumnFile } from "../formats/conll/read";
+import { readStrictly } from "../formats/conll/strict";
 import { align, type Side } from "../scoring/alignment";
 import { scoreNested, type NestedScores } from "../scoring/nested";
 import { alignColumns, percent } from "./columns";
 import { evaluateBsnlp } from "./evaluateBsnlp";
 import { formatOption, readInput } from "./input";
 import { nestedTable } from "./nestedTable";
-import { readStrictly } from "./strictTags";
 
 interface Options {
   readonly gold: string[];
@@ -50,7 +51,7 @@ function evaluateNested({ gold, pred, flat, strict, json, format }: Options): vo
     const { files } = readInput(paths, { format });
     hasColumns ||= files.some((file) => file.format === "conll");
     const documents = files
-      .flatMap((file) => (strict && file.format === "conll" ? readStrictly(file, strict) : file.documents))
+      .flatMap((file) => (strict && isColumnFile(file) ? readStrictly(file, strict) : file.documents))
       .map(({ id, sentences }) => ({ id, sentences: flat ? sentences.map(flatten) : sentences }));
     return { name: paths.join(", "), documents };
   };

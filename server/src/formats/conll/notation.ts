@@ -13,6 +13,8 @@ export type Labels = readonly (readonly string[])[];
 export interface Fault {
   readonly column: number;
   readonly tokenIndex: number;
+  /** What the label was read as a part of, if anything. */
+  readonly entity?: Layered;
   readonly code: string;
   readonly message: string;
   /** Labels to put in its place, the likeliest first. */

@@ -56,7 +56,7 @@ function decode(labels: Labels, spelling: Spelling): { entities: Layered[]; faul
       const { start, tags, positions } = run;
       const entity = { start, end: start + tags.length, type: tags[0]!.type, layer: column + positions[0]! };
       const fault = firstFault(entity, run, lastInLayer[entity.layer], cells, spelling);
-      if (fault) faults.push({ ...fault, column });
+      if (fault) faults.push({ ...fault, column, entity });
       entities.push(entity);
       lastInLayer[entity.layer] = entity;
     }
