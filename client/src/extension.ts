@@ -8,6 +8,7 @@ import { askInDialog, askInQuickPick } from "./questions";
 import { openDocument, Recognition } from "./recognition";
 import { registerReview } from "./review";
 import { registerRuns } from "./runs";
+import { registerSample } from "./sample";
 import { reportViewports } from "./viewport";
 
 let client: LanguageClient | undefined;
@@ -35,6 +36,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   await client.start();
   registerRuns(context, client);
   registerReview(context, client);
+  registerSample(context);
 }
 
 export async function deactivate(): Promise<void> {

@@ -9,7 +9,7 @@ const TITLE = "Train nested-from-flat";
 /** Files, then a preset. Undefined when the user backs out. */
 export async function askForLaunch(server: RunsServer): Promise<Launch | undefined> {
   const { corpora, presets, supervision } = await server("launchOptions", {});
-  const splits = await askForFiles(corpora);
+  const splits = await askForFiles(corpora.filter(({ train }) => train.length > 0));
   if (!splits) return undefined;
 
   const launch = { ...splits, supervision };

@@ -15,6 +15,7 @@ export function registerRuns(context: ExtensionContext, client: LanguageClient):
   const actions: Record<string, (file?: Uri) => unknown> = {
     "nestling.train": () => training.start(),
     "nestling.showRuns": () => panel.show({ show: "runs" }),
+    "nestling.showReport": () => panel.show({ show: "report" }),
     "nestling.newRun": () => panel.show({ show: "launch" }),
     "nestling.audit": () => panel.show({ show: "audit" }),
     "nestling.evaluateFile": (file) => evaluateFile(server, panel, file),

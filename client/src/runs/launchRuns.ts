@@ -4,16 +4,24 @@ import type { Launch, Runs } from "../../../server/src/protocol/runsPanel";
 import { withoutLinks } from "../webviews/failure";
 import type { RunsServer } from "./panel";
 
-/** A run learns from the files on disk, so the user hears of accepted labels that are not saved yet. */
+const SAVE = "Save and train";
+
+/** A run learns from the files on disk, so it first asks about unsaved labels. Nothing starts if the user backs out. */
 export async function launchRuns(server: RunsServer, launch: Launch): Promise<Runs> {
-  const runs = await server("launch", launch);
   const paths = [launch.train, launch.dev ?? [], launch.test ?? []].flat().map((path) => normalize(path));
-  const unsaved = workspace.textDocuments.find(
+  const unsaved = workspace.textDocuments.filter(
     ({ isDirty, fileName }) => isDirty && paths.some((path) => fileName.includes(path)),
   );
-  if (unsaved) {
-    const message = `Training does not see the unsaved changes in ${basename(unsaved.fileName)}.`;
-    void window.showWarningMessage(withoutLinks(`${message} To include them, save and train again.`));
+  if (unsaved.length > 0) {
+    const names = unsaved.map(({ fileName }) => basename(fileName)).join(", ");
+    const options = { modal: true, detail: "Training reads the files on disk." };
+    const question = withoutLinks(`Save the changes in ${names} first?`);
+    const answer = await window.showWarningMessage(question, options, SAVE, "Train without them");
+    if (answer === undefined) return { directories: [] };
+    if (answer === SAVE) {
+      const saved = await Promise.all(unsaved.map((document) => document.save()));
+      if (saved.includes(false)) throw new Error(`Nothing was started, because ${names} could not be saved.`);
+    }
   }
-  return runs;
+  return server("launch", launch);
 }

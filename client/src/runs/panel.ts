@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { basename, extname } from "node:path";
-import { env, Range, Uri, window, workspace } from "vscode";
+import { env, ProgressLocation, Range, Uri, window, workspace } from "vscode";
 import type { Caller } from "../../../server/src/protocol/panel";
 import type { Runs, RunsPanelApi, RunsPanelEvent, RunsServerApi } from "../../../server/src/protocol/runsPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
@@ -21,6 +21,7 @@ export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPane
       list: (params) => server("list", params),
       launchOptions: (params) => server("launchOptions", params),
       plan: (params) => server("plan", params),
+      profile: (params) => server("profile", params),
       launch: (params) => launchRuns(server, params),
       cancel: (params) => server("cancel", params),
       resume: (params) => server("resume", params),
@@ -37,7 +38,7 @@ export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPane
       pickPaths: ({ title }) => pickPaths(title),
       copy: ({ text }) => env.clipboard.writeText(text),
       save: ({ name, text }) => save(name, () => Promise.resolve(text)),
-      saveReport: (runs) => save("report.html", () => server("reportPage", runs)),
+      saveReport: (runs) => save("report.html", () => reportPage(server, runs)),
       reveal: async (span) => {
         const { path, start, end } = await server("locate", span);
         const selection = new Range(start.line, start.character, end.line, end.character);
@@ -54,7 +55,12 @@ async function confirmRemoval({ directories }: Runs): Promise<boolean> {
   return (await window.showWarningMessage(`Delete ${what}?`, { modal: true, detail }, "Delete")) !== undefined;
 }
 
-async function save(name: string, content: () => Promise<string>): Promise<void> {
+function reportPage(server: RunsServer, runs: Runs): Thenable<string> {
+  const title = "Writing the report";
+  return window.withProgress({ location: ProgressLocation.Notification, title }, () => server("reportPage", runs));
+}
+
+async function save(name: string, content: () => Thenable<string>): Promise<void> {
   const folder = workspace.workspaceFolders?.[0]?.uri ?? Uri.file(homedir());
   const extension = extname(name).slice(1);
   const filters = { [extension.toUpperCase()]: [extension] };

@@ -9,6 +9,8 @@ import type { RunsPanel, RunsServer } from "./panel";
 
 const FOLLOWED = "nestling.followedRuns";
 const POLL_MILLISECONDS = 700;
+/** After the machine has slept, a run looks interrupted until its process renews its claim. */
+const POLLS_WHILE_INTERRUPTED = 10;
 
 /** **Train nested-from-flat**: one run from two questions, which becomes the active model when it ends. */
 export class Training {
@@ -21,7 +23,8 @@ export class Training {
   async start(): Promise<void> {
     const launch = await askForLaunch(this.server);
     if (!launch) return;
-    const directory = (await launchRuns(this.server, launch)).directories[0]!;
+    const [directory] = (await launchRuns(this.server, launch)).directories;
+    if (directory === undefined) return;
     await this.memory.update(FOLLOWED, [...this.followed, directory]);
     await this.follow(directory);
   }
@@ -52,9 +55,11 @@ export class Training {
   private showProgress(directory: string): Thenable<RunRow | undefined> {
     const options = { location: ProgressLocation.Notification, title: "Training", cancellable: true };
     return window.withProgress(options, async (progress, cancellation) => {
-      for (let shown = 0; ; await sleep(POLL_MILLISECONDS)) {
+      for (let shown = 0, doubts = 0; ; await sleep(POLL_MILLISECONDS)) {
         if (cancellation.isCancellationRequested) await this.server("cancel", { directories: [directory] });
         const run = (await this.server("list", {})).runs.find((run) => run.directory === directory);
+        doubts = run?.state === "interrupted" ? doubts + 1 : 0;
+        if (doubts > 0 && doubts < POLLS_WHILE_INTERRUPTED) continue;
         if (!run || !isUnderWay(run)) return run;
         const done = run.progress ? (100 * run.progress.step) / run.progress.totalSteps : 0;
         const message = withoutLinks(`${activity(run)}. It goes on if you close the editor.`);

@@ -22,7 +22,7 @@ export function addReportCommand(program: Command): void {
     .argument("<dir...>", "runs, sweeps, or folders of them")
     .option("--out <file.html>", "the page to write")
     .option("--json", "print the report's figures")
-    .option("--no-projection", "leave out t-SNE, which takes up to a minute the first time")
+    .option("--no-projection", "leave out t-SNE, which takes some seconds the first time")
     .addHelpText("after", "\nExample:\n  nestling report runs/gamma --out gamma.html")
     .action(report);
 }

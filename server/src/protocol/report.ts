@@ -33,6 +33,11 @@ export interface ScoreTable {
   readonly overall?: Figures;
 }
 
+/** The within figures to show and to rank by. An audit is complete, and inner labels may not be. */
+export function withinOf({ within, audited }: ScoreTable): Figures | undefined {
+  return audited ?? within;
+}
+
 export const schemeTitles = {
   "full-negative": "Full Negative",
   sampling: "Sampling",
@@ -134,6 +139,8 @@ export interface Study {
   readonly scoredOn: { readonly split: "test" | "dev"; readonly files: readonly string[]; readonly sentences: number };
   /** Where the within figures of the charts come from. */
   readonly basis: "labels" | "audit" | "none";
+  /** Whether the runs learnt from some inner labels, in which case those of the scored split may be partial too. */
+  readonly keepsInner: boolean;
   readonly audit: { readonly drawn: number; readonly answered: number; readonly fromTraining: number };
   readonly configurations: readonly Configuration[];
   /** An index into `configurations`: the best one with flat labels. The views of one model show its first run. */
@@ -143,7 +150,7 @@ export interface Study {
   readonly schemes: readonly number[];
   readonly thresholds: readonly ThresholdPoint[];
   readonly defaultThreshold: number;
-  /** The post-processing rules, in words. */
+  /** The post-processing rules that bear on its types, in words. */
   readonly rules: readonly string[];
   readonly types: TypeTable;
   readonly errors: ErrorList;
@@ -151,9 +158,25 @@ export interface Study {
   readonly projected: readonly (RunReference & { readonly title: string })[];
 }
 
+/** What each set of sources scores on the outermost entities of each test language. */
+export interface Transfer {
+  /** `strict` columns hold BSNLP's strict metric, and the others count spans. */
+  readonly columns: readonly { readonly title: string; readonly strict: boolean }[];
+  readonly types: readonly string[];
+  /** A cell is null where the row's runs were not scored on the column's labels. */
+  readonly rows: readonly { readonly sources: string; readonly cells: readonly (TransferScores | null)[] }[];
+}
+
+export interface TransferScores {
+  readonly all: Figures;
+  /** In the order of {@link Transfer.types}. */
+  readonly byType: readonly Figures[];
+}
+
 export interface Report {
   readonly decoding: DecodingName;
   readonly studies: readonly Study[];
+  readonly transfer?: Transfer;
   /** What was left out, and why. */
   readonly warnings: readonly string[];
 }

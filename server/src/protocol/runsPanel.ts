@@ -1,4 +1,5 @@
 import type { Entity, Span } from "../corpus/span";
+import type { Profile } from "../corpus/statistics";
 import type { Device, DeviceChoice } from "./devices";
 import type { DecodingName, FileEvaluation, ProjectedSpan, Report, SentencePlace } from "./report";
 import type { HeadName, PresetName, RunProgress, RunRequest, RunState, RunSummary, Supervision } from "./runs";
@@ -9,6 +10,7 @@ export interface RunsServerApi {
   launchOptions(params: object): LaunchOptions;
   /** Reads the corpora and says what the launch would cost. It fails as the launch would. */
   plan(params: Launch): LaunchPlan;
+  profile(params: { readonly paths: readonly string[] }): Profile;
   launch(params: Launch): Runs;
   cancel(params: Runs): void;
   resume(params: Runs): void;
@@ -43,7 +45,7 @@ export interface RunsPanelApi extends Omit<RunsServerApi, "locate" | "reportPage
 /** What the editor's commands tell the page to show. */
 export type RunsPanelEvent =
   | { readonly show: "runs" | "launch" | "audit" }
-  | ({ readonly show: "report" } & Runs)
+  | ({ readonly show: "report" } & Partial<Runs>)
   | ({ readonly show: "evaluation" } & FileQuestion);
 
 export interface Run {
@@ -83,6 +85,8 @@ export interface RunRow extends Run, Pick<RunSummary, "name" | "created" | "sett
   readonly progress?: RunProgress;
   /** What it is doing before its first step, or why it failed. */
   readonly message?: string;
+  /** What the user should know of a run that is training. */
+  readonly notices: readonly string[];
   /** `at` counts epochs. */
   readonly losses: readonly { readonly at: number; readonly value: number }[];
   readonly devF1s: readonly { readonly at: number; readonly value: number }[];
@@ -109,6 +113,8 @@ export interface LaunchPlan {
 export interface LaunchOptions {
   /** Those of nestling.json or, if it lists none, files whose names say train, dev and test. */
   readonly corpora: readonly CorpusChoice[];
+  /** BSNLP folders of one language, which belong to no split until the user says so. */
+  readonly folders: readonly string[];
   readonly presets: readonly PresetChoice[];
   /** `keep-inner` once the user has made decisions. */
   readonly supervision: Supervision;

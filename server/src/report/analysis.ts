@@ -9,6 +9,7 @@ import { applyRules, type Rule } from "../review/rules";
 import type { Score } from "../scoring/counts";
 import { scoreNested, type Comparison, type NestedScores } from "../scoring/nested";
 import { listErrors } from "./errors";
+import { scoreLanguages, type LanguageScores } from "./languageScores";
 
 const THRESHOLDS = [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
 
@@ -46,6 +47,7 @@ export interface RunAnalysis {
   readonly plain: Outcome;
   readonly postProcessed: Outcome;
   readonly withinByType: ReadonlyMap<string, Score>;
+  readonly languages: readonly LanguageScores[];
 }
 
 /** What the report shows of its featured run alone. */
@@ -60,13 +62,15 @@ export interface RunDetail {
 export function analyse(output: ModelOutput, rules: readonly Rule[]): RunAnalysis {
   const decode = decoder(output);
   const decoded = new Map([...output.scored, ...output.audited].map((each: Output) => [each, decode(each)]));
+  const comparisons = output.scored.map((each) => ({ ...each, predicted: decoded.get(each)! }));
   const labels = JSON.stringify(output.scored.map(({ tokens, gold }) => [tokens, gold.map(entityKey)]));
   return {
     labelsFingerprint: createHash("sha256").update(labels).digest("hex"),
     sentences: output.scored.length,
     plain: outcomeOf(output, (each) => decoded.get(each)!),
     postProcessed: outcomeOf(output, (each) => applyRules(decoded.get(each)!, rules)),
-    withinByType: withinByType(output.scored.map((each) => ({ gold: each.gold, predicted: decoded.get(each)! }))),
+    withinByType: withinByType(comparisons),
+    languages: scoreLanguages(comparisons),
   };
 }
 

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { SchemeName } from "../protocol/report";
 import type { RunSettings, RunSummary } from "../protocol/runs";
 import { groupsOf } from "./collections";
@@ -9,7 +9,7 @@ const facets = {
   head: ({ head }) => head,
   encoder: ({ encoder }) => encoder,
   keepsInner: ({ supervision }) => (supervision === "keep-inner" ? "with inner labels" : ""),
-  train: ({ train }) => train.map((path) => basename(path)).join(" + "),
+  train: ({ train }) => sourcesName(train),
   trainPaths: ({ train }) => train.join(" + "),
   epochs: ({ epochs }) => `${epochs} epochs`,
   batchSize: ({ batchSize }) => `batch ${batchSize}`,
@@ -47,4 +47,15 @@ export function setUpNamer(all: readonly RunSettings[]): (settings: RunSettings)
     if (distinct([...telling, describe]) > distinct(telling)) telling.push(describe);
   }
   return (settings) => telling.flatMap((describe) => describe(settings) || []).join(", ");
+}
+
+/** "pl + cs" for the folders of those languages under any number of topics. */
+export function sourcesName(paths: readonly string[]): string {
+  return [...new Set(paths.map(sourceName))].join(" + ");
+}
+
+/** A file's or folder's name, after that of its folder where it says only what any corpus might have. */
+export function sourceName(path: string): string {
+  const [folder, name] = [basename(dirname(path)), basename(path)];
+  return /^(train|dev|test|raw|annotated)\b/i.test(name) ? `${folder}/${name}` : name;
 }

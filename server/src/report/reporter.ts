@@ -15,12 +15,13 @@ import {
 } from "../protocol/report";
 import type { RunSummary } from "../protocol/runs";
 import { Audit, auditKey, type AuditItem } from "../review/audit";
-import { describeRule, paperRules, type Rule } from "../review/rules";
+import { ANY_TYPE, describeRule, paperRules, type Rule } from "../review/rules";
 import type { AuditedOutput } from "./analysis";
 import { groupsOf } from "./collections";
 import { itemsOf, projectOf } from "./runAudit";
 import { buildStudy, type AnalysedRun } from "./study";
 import type { OutputRequest, reportTasks } from "./tasks";
+import { buildTransfer } from "./transfer";
 
 /** How many results are kept: enough for several sweeps under both decodings. */
 const MOST_REMEMBERED = 300;
@@ -67,9 +68,11 @@ export class Reporter {
       const study = await buildStudy(group, answers, (run) =>
         this.remember(run, ["detail", run.request], () => this.tools.perform("detail", run.request)),
       );
-      studies.push({ ...study, rules: rules.map(describeRule) });
+      const canApply = ({ type }: Rule): boolean =>
+        type === ANY_TYPE || study.types.rows.some((row) => row.type === type);
+      studies.push({ ...study, rules: rules.filter(canApply).map(describeRule) });
     }
-    return { decoding, studies, warnings: [...warnings] };
+    return { decoding, studies, transfer: buildTransfer(prepared), warnings: [...warnings] };
   }
 
   /** Both decodings, and the projections that their views name. */

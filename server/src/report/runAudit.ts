@@ -10,11 +10,17 @@ export function projectOf({ settings, directory }: RunSummary): string | undefin
 
 /** The audited entities from a run's own files. Those of another corpus say nothing about it. */
 export function itemsOf(audit: Audit, { settings: { train, dev, test } }: RunSummary): AuditItem[] {
-  const sources = [...train, ...dev, ...test];
-  return audit.items.filter(({ path }) => sources.some((source) => isAtOrUnder(path, source)));
+  return audit.items.filter(({ path }) => isFrom(path, [...train, ...dev, ...test]));
 }
 
-export function isAtOrUnder(path: string, folder: string): boolean {
+/** Whether a text was read from one of these files or folders, which may name the other half of its pair. */
+export function isFrom(textPath: string, sources: readonly string[]): boolean {
+  const eitherHalf = (path: string): string =>
+    path.replace(/\.(ann|out)$/, ".txt").replace(/(?<=[\\/])annotated(?=[\\/]|$)/, "raw");
+  return sources.some((source) => isAtOrUnder(eitherHalf(textPath), eitherHalf(source)));
+}
+
+function isAtOrUnder(path: string, folder: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

@@ -15,11 +15,6 @@ export function scoreTable(seeds: readonly Outcome[], answers: Answers = []): Sc
   return { ...(within.gold > 0 && { within, overall }), out, audited: auditedFigures(seeds, answers) };
 }
 
-/** The within figures to chart and to rank by: those of the labels, or else those of the audit. */
-export function withinOf({ within, audited }: ScoreTable): Figures | undefined {
-  return within ?? audited;
-}
-
 /** Undefined while the answers are too few, or hold no inner entity of the kind. */
 export function auditedFigures(seeds: readonly Outcome[], answers: Answers, type?: string): Figures | undefined {
   const counted = (entities: readonly Entity[]): Entity[] =>

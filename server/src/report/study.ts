@@ -1,10 +1,10 @@
 import type { Configuration, Figures, Study, Sweep, TypeTable } from "../protocol/report";
-import { schemeTitles } from "../protocol/report";
+import { schemeTitles, withinOf } from "../protocol/report";
 import type { RunSettings, RunSummary } from "../protocol/runs";
 import type { RunAnalysis, RunDetail } from "./analysis";
 import { best, groupsOf } from "./collections";
 import { bySeeds, schemeOf, setUpNamer, setUpOf } from "./configurations";
-import { auditedFigures, scoreTable, withinOf, type Answers } from "./scoreTable";
+import { auditedFigures, scoreTable, type Answers } from "./scoreTable";
 import { overSeeds, pearson } from "./statistics";
 
 /** The γ that stands for Sampling in the paper's main table. */
@@ -43,7 +43,8 @@ export async function buildStudy<Run extends AnalysedRun>(
   return {
     trainedOn: [...new Set(runs.flatMap(({ settings }) => settings.train))],
     scoredOn: { split, files: run.settings[split], sentences: run.analysis.sentences },
-    basis: scores.within ? "labels" : scores.audited ? "audit" : "none",
+    basis: scores.audited ? "audit" : scores.within ? "labels" : "none",
+    keepsInner: featured.settings.supervision === "keep-inner",
     audit: {
       drawn: answers.length,
       answered: answers.filter((answer) => answer).length,
@@ -111,7 +112,7 @@ function sweepOf(entries: readonly Entry[]): Sweep | undefined {
 
 function typeTable(featured: Entry, gold: Entry | undefined, answers: Answers): TypeTable {
   const figuresOf = ({ runs, configuration }: Entry, type: string): Figures | undefined => {
-    if (!configuration.scores.within)
+    if (configuration.scores.audited)
       return auditedFigures(
         runs.map(({ analysis }) => analysis.plain),
         answers,

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { RunEvent, RunEventBody } from "../protocol/runs";
 
@@ -6,6 +6,11 @@ const FILE = "events.jsonl";
 
 export function logEvent(directory: string, event: RunEventBody): void {
   appendFileSync(join(directory, FILE), JSON.stringify({ time: new Date().toISOString(), ...event }) + "\n");
+}
+
+/** Changes whenever an event is logged. */
+export function lastLogged(directory: string): number | undefined {
+  return statSync(join(directory, FILE), { throwIfNoEntry: false })?.mtimeMs;
 }
 
 export function readEvents(directory: string): RunEvent[] {

@@ -107,18 +107,27 @@ export function readRun(path: string): RunSummary {
 
 /** The runs in a folder and in its sweeps, oldest first. One that cannot be read is reported and left out. */
 export function listRuns(folder: string, onUnreadable?: (error: unknown) => void): RunSummary[] {
-  const find = (directory: string, depth: number): RunSummary[] => {
+  const runs = runDirectories(folder, onUnreadable).flatMap((directory) => {
     try {
-      if (isRun(directory)) return [readRun(directory)];
-      if (depth === 0 || !existsSync(directory)) return [];
-      const folders = readdirSync(directory, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-      return folders.flatMap(({ name }) => find(join(directory, name), depth - 1));
+      return [readRun(directory)];
     } catch (error) {
       onUnreadable?.(error);
       return [];
     }
-  };
-  return find(folder, 2).sort((a, b) => a.created.localeCompare(b.created));
+  });
+  return runs.sort((a, b) => a.created.localeCompare(b.created));
+}
+
+export function runDirectories(folder: string, onUnreadable?: (error: unknown) => void, depth = 2): string[] {
+  if (isRun(folder)) return [folder];
+  if (depth === 0 || !existsSync(folder)) return [];
+  try {
+    const inside = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+    return inside.flatMap(({ name }) => runDirectories(join(folder, name), onUnreadable, depth - 1));
+  } catch (error) {
+    onUnreadable?.(error);
+    return [];
+  }
 }
 
 export function deleteRun(directory: string): void {

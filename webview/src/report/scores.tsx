@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Figures, ScoreTable } from "../../../server/src/protocol/report";
+import { withinOf, type Figures, type ScoreTable } from "../../../server/src/protocol/report";
 import { DataTable, Section } from "./dataTable";
 import { percent, spreadText } from "./format";
 import { scoresTable } from "./tables";
@@ -17,7 +17,7 @@ export function Scores({ scores, about, children }: ScoresProps): VNode {
   return (
     <Section title="Scores" about={about} table={table}>
       <div class="headlines">
-        <Headline part="within" title="Within F1" figures={scores.within ?? scores.audited}>
+        <Headline part="within" title="Within F1" figures={withinOf(scores)}>
           Entities inside a labelled one, as <i>Norway</i> is in <i>Bank of Norway</i>. Flat labels leave them out.
         </Headline>
         <Headline part="out" title="Out F1" figures={scores.out}>

@@ -36,7 +36,7 @@ function SpanMap({ run: { directory, title } }: { run: Study["projected"][number
     return (
       <div class="row">
         <Button onClick={() => setCompute(true)}>Project the spans of {title}</Button>
-        <span class="muted">It takes up to a minute, once for each run.</span>
+        <span class="muted">It takes some seconds, once for each run.</span>
       </div>
     );
   }

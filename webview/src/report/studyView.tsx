@@ -52,7 +52,7 @@ export function StudyView({ study }: { study: Study }): VNode {
 }
 
 /** Says how far the within figures can be trusted, and what would make them better. */
-function Basis({ study: { basis, audit, configurations, featured } }: { study: Study }): VNode | null {
+function Basis({ study: { basis, keepsInner, audit, configurations, featured } }: { study: Study }): VNode | null {
   const openAudit = useActions().audit;
   const { scores, runs } = configurations[featured]!;
   const button = (text: string): VNode | undefined =>
@@ -88,12 +88,13 @@ function Basis({ study: { basis, audit, configurations, featured } }: { study: S
     );
   }
   const { gold } = scores.within!;
-  if (gold >= FEW_INNER) return null;
+  if (gold >= FEW_INNER && !keepsInner) return null;
   return (
     <Notice tone="warning">
       <p>
-        The labels hold only {counted(gold, "inner entity", "inner entities")}, so the within scores are rough. If some
-        inner entities are unlabelled, they are also wrong.
+        {gold < FEW_INNER &&
+          `The labels hold only ${counted(gold, "inner entity", "inner entities")}, so the within scores are rough. `}
+        An inner entity that has no label counts as a false one. If the inner labels are partial, audit instead.
       </p>
       {button("Audit")}
     </Notice>
@@ -109,7 +110,7 @@ function Curves({ study }: { study: Study }): VNode {
   return (
     <Section
       title="Within precision against recall"
-      about={`${sweeps.length > 0 ? "Raising γ or the threshold" : "Raising the threshold"} gives up recall for precision.`}
+      about={`${sweeps.length > 0 ? "Raising γ or the threshold" : "Raising the threshold"} gives up recall for precision, up to a point: an outer entity that was cut short always counts as a false inner one.`}
     >
       <div class="charts">
         {sweeps.map((sweep) => (
@@ -152,7 +153,10 @@ function Comparison({ study }: { study: Study }): VNode {
 
 function Schemes({ study }: { study: Study }): VNode {
   const table = schemeTable(study);
-  const about = `F1 under the four schemes of Zhu et al., before and after these rules: ${study.rules.join("; ")}.`;
+  const about =
+    study.rules.length > 0
+      ? `F1 under the four schemes of Zhu et al., before and after these rules: ${study.rules.join("; ")}.`
+      : "F1 under the four schemes of Zhu et al. Add rules to nestling.json to see the scores after them too.";
   return (
     <Section title="Schemes and post-processing" about={about} table={table}>
       <DataTable label="F1 by scheme and head" table={table} />

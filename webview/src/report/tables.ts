@@ -1,5 +1,8 @@
 import {
   schemeTitles,
+  withinOf,
+  type MeasureName,
+  type Transfer,
   type Figures,
   type SchemeName,
   type ScoreTable,
@@ -17,7 +20,7 @@ export function scoresTable({ within, audited, out, overall }: ScoreTable): Tabl
   return {
     columns: ["Entities", "Precision", "Recall", "F1", "Correct", "Predicted", "Labelled"],
     rows: [
-      ...(within || !audited ? [row("Within", within)] : []),
+      ...(within || !audited ? [row(audited ? "Within, from the labels" : "Within", within)] : []),
       ...(audited ? [row("Within, from the audit", audited)] : []),
       row("Out", out),
       row("Overall", overall),
@@ -29,17 +32,17 @@ export function comparisonTable({ configurations }: Study): Table {
   return {
     columns: ["Configuration", "Seeds", "Within P", "Within R", "Within F1", "Out F1", "Overall F1"],
     rows: configurations.map(({ label, runs, scores }) => {
-      const within = scores.within ?? scores.audited;
+      const within = withinOf(scores);
       return [label, runs.length, within?.precision, within?.recall, within?.f1, scores.out.f1, scores.overall?.f1];
     }),
   };
 }
 
 /** The paper's main table. Schemes that were not run keep their row, to show what is missing. */
-export function schemeTable({ configurations, schemes }: Study): Table {
+export function schemeTable({ configurations, schemes, rules }: Study): Table {
   const tried = schemes.map((index) => configurations[index]!);
   const heads = [...new Set(tried.map(({ head }) => head))];
-  const withinF1 = ({ within, audited }: ScoreTable): Cell => (within ?? audited)?.f1;
+  const withinF1 = (scores: ScoreTable): Cell => withinOf(scores)?.f1;
   const rows = heads.flatMap((head) =>
     (Object.keys(schemeTitles) as SchemeName[]).map((scheme): Cell[] => {
       const found = tried.find((each) => each.head === head && each.scheme === scheme);
@@ -50,7 +53,9 @@ export function schemeTable({ configurations, schemes }: Study): Table {
       return [title, headTitles[head], ...plain, withinF1(postProcessed), postProcessed.overall?.f1];
     }),
   );
-  return { columns: ["Scheme", "Head", "Within", "Out", "Overall", "Within, with rules", "Overall, with rules"], rows };
+  const columns = ["Scheme", "Head", "Within", "Out", "Overall"];
+  if (rules.length > 0) columns.push("Within, with rules", "Overall, with rules");
+  return { columns, rows: rows.map((row) => row.slice(0, columns.length)) };
 }
 
 export function typeTable({ rows, goldLabel }: TypeTable): Table {
@@ -58,4 +63,32 @@ export function typeTable({ rows, goldLabel }: TypeTable): Table {
     columns: ["Type", "Inner entities", "Within F1", ...(goldLabel ? [schemeTitles.gold] : [])],
     rows: rows.map(({ type, innerEntities, f1, goldF1 }) => [type, innerEntities, f1, ...(goldLabel ? [goldF1] : [])]),
   };
+}
+
+/** One measure of one type, or of all where `type` is none of the table's. */
+export function transferByLanguage({ columns, types, rows }: Transfer, measure: MeasureName, type: string): Table {
+  return {
+    columns: ["Trained on", ...columns.map(({ title }) => title)],
+    rows: rows.map(({ sources, cells }) => [
+      sources,
+      ...cells.map((cell) => ifLabelled(cell?.byType[types.indexOf(type)] ?? cell?.all)?.[measure]),
+    ]),
+  };
+}
+
+export function transferByType({ types, rows }: Transfer, column: number): Table {
+  return {
+    columns: ["Trained on", "Type", "Precision", "Recall", "F1", "Labelled"],
+    rows: rows.flatMap(({ sources, cells }) =>
+      (cells[column]?.byType ?? []).flatMap((figures, index) =>
+        ifLabelled(figures)
+          ? [[sources, types[index], figures.precision, figures.recall, figures.f1, figures.gold]]
+          : [],
+      ),
+    ),
+  };
+}
+
+function ifLabelled(figures: Figures | undefined): Figures | undefined {
+  return figures && figures.gold > 0 ? figures : undefined;
 }

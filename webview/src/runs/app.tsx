@@ -70,7 +70,7 @@ function Tab(props: Navigation & { list: RunList }): VNode {
 }
 
 function viewAfter(event: RunsPanelEvent): Partial<View> {
-  if (event.show === "report") return { tab: "report", reported: event.directories };
+  if (event.show === "report" && event.directories) return { tab: "report", reported: event.directories };
   if (event.show !== "evaluation") return { tab: event.show };
   return { tab: "evaluation", evaluated: { path: event.path, against: event.against, askedAt: Date.now() } };
 }

@@ -25,8 +25,8 @@ export interface LaunchDraft {
 
 export type DraftProblems = Partial<Record<keyof LaunchDraft, string>>;
 
-export function firstDraft({ corpora: [corpus], presets: [preset], supervision, device }: LaunchOptions): LaunchDraft {
-  const { train = [], dev = [], test = [] } = corpus ?? {};
+export function firstDraft({ corpora, presets: [preset], supervision, device }: LaunchOptions): LaunchDraft {
+  const { train = [], dev = [], test = [] } = corpora.find(({ train }) => train.length > 0) ?? {};
   const gammas = "0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1";
   return {
     train,
@@ -54,7 +54,7 @@ export function presetFields({
 export function readDraft(draft: LaunchDraft): { launch?: Launch; problems: DraftProblems } {
   const { train, dev, test, preset, head, scheme, device } = draft;
   const problems: DraftProblems = {};
-  if (train.length === 0) problems.train = "Add the files to learn from.";
+  if (train.length === 0) problems.train = "Tick the files to learn from.";
 
   const gammas = gammasOf(draft);
   if (gammas.length === 0 || !gammas.every((gamma) => gamma >= 0 && gamma <= 1)) {

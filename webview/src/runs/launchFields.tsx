@@ -4,23 +4,17 @@ import { schemeTitles } from "../../../server/src/protocol/report";
 import { headNames } from "../../../server/src/protocol/runs";
 import type { LaunchOptions, PresetChoice } from "../../../server/src/protocol/runsPanel";
 import { headTitles } from "../report/format";
-import { Button, Checkbox, Dropdown, TextField, type Choice } from "../shared/toolkit";
-import { host, type Navigation } from "./host";
+import { Checkbox, Dropdown, TextField, type Choice } from "../shared/toolkit";
+import type { Navigation } from "./host";
 import { presetFields, type DraftProblems, type LaunchDraft } from "./launchDraft";
 
-interface Form {
+export interface Form {
   readonly draft: LaunchDraft;
   readonly problems: DraftProblems;
   readonly options: LaunchOptions;
   readonly edit: (change: Partial<LaunchDraft>) => void;
   readonly act: Navigation["act"];
 }
-
-const splits = [
-  { name: "train", title: "Train", whenEmpty: "The files to learn from, in any format." },
-  { name: "dev", title: "Dev", whenEmpty: "Chooses the epoch. With none, some training documents are held out." },
-  { name: "test", title: "Test", whenEmpty: "Gives the report. With none, the report is on dev." },
-] as const;
 
 const schemes: readonly (Choice<LaunchDraft["scheme"]> & { hint: string })[] = [
   {
@@ -41,58 +35,6 @@ const schemes: readonly (Choice<LaunchDraft["scheme"]> & { hint: string })[] = [
   { value: "gold", label: schemeTitles.gold, hint: "For a corpus whose inner labels are complete. An upper bound." },
   { value: "sweep", label: "Sweep over γ", hint: "One run for each value and seed, drawn as a curve." },
 ];
-
-export function DataFields({ draft, options: { corpora }, edit, act }: Form): VNode {
-  const splitsOf = ({ train, dev, test }: Pick<LaunchDraft, "train" | "dev" | "test">): Partial<LaunchDraft> => ({
-    train,
-    dev,
-    test,
-  });
-  const chosen = corpora.findIndex((corpus) => JSON.stringify(splitsOf(corpus)) === JSON.stringify(splitsOf(draft)));
-  const choices = [
-    ...corpora.map(({ name }, index) => ({ value: String(index), label: name })),
-    { value: "-1", label: "Other files" },
-  ];
-  const choose = (index: string): void => edit(splitsOf(corpora[Number(index)] ?? { train: [], dev: [], test: [] }));
-  return (
-    <fieldset>
-      <legend>Data</legend>
-      {corpora.length > 0 && (
-        <Field title="Corpus">
-          <Dropdown label="Corpus" value={String(chosen)} choices={choices} onChange={choose} />
-        </Field>
-      )}
-      {splits.map(({ name, title, whenEmpty }) => {
-        const paths = draft[name];
-        const add = async (): Promise<void> => {
-          const picked = await host.call("pickPaths", { title: `Add to the ${name} split` });
-          edit({ [name]: [...new Set([...paths, ...picked])] });
-        };
-        return (
-          <Field title={title} hint={paths.length === 0 && whenEmpty}>
-            <div class="row">
-              {paths.map((path) => (
-                <span class="path" title={path}>
-                  {path.split(/[\\/]/).slice(-3).join("/")}
-                  <Button
-                    look="quiet"
-                    label={`Remove ${path}`}
-                    onClick={() => edit({ [name]: paths.filter((each) => each !== path) })}
-                  >
-                    ✕
-                  </Button>
-                </span>
-              ))}
-              <Button look="quiet" label={`Add ${name} files`} onClick={() => act(add())}>
-                Add…
-              </Button>
-            </div>
-          </Field>
-        );
-      })}
-    </fieldset>
-  );
-}
 
 export function ModelFields(form: Form): VNode {
   const { draft, options, edit } = form;

@@ -7,7 +7,8 @@ import { Button } from "../shared/toolkit";
 import { useAnswer } from "../shared/useAnswer";
 import { host, type Navigation } from "./host";
 import { firstDraft, readDraft, type LaunchDraft } from "./launchDraft";
-import { DataFields, ModelFields, TrainingFields } from "./launchFields";
+import { ModelFields, TrainingFields } from "./launchFields";
+import { SourceFields } from "./sourceFields";
 
 export function LaunchTab({ list: { obstacle }, ...navigation }: Navigation & { list: RunList }): VNode {
   const { value: options, failure } = useAnswer(obstacle ?? null, () => host.call("launchOptions", {}));
@@ -33,12 +34,12 @@ function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOp
   const start = async (launch: Launch): Promise<void> => {
     setStarting(true);
     const { directories } = await host.call("launch", launch).finally(() => setStarting(false));
-    go({ tab: "runs", reported: directories });
+    if (directories.length > 0) go({ tab: "runs", reported: directories });
   };
   const ready = launch && !plan.failure && !starting;
   return (
     <div class="launch">
-      <DataFields {...form} />
+      <SourceFields {...form} />
       <ModelFields {...form} />
       <TrainingFields {...form} />
       <footer class="stack">

@@ -10,7 +10,7 @@ import { settingsText } from "./runItem";
 
 /** The run that is training now. */
 export function LiveRun({ run, act }: { run: RunRow; act: Navigation["act"] }): VNode {
-  const { name, directory, progress, losses, devF1s, device, settings } = run;
+  const { name, directory, progress, losses, devF1s, device, notices, settings } = run;
   const devF1 = devF1s.at(-1)?.value;
   const figures = {
     loss: progress?.loss.toPrecision(3),
@@ -51,6 +51,9 @@ export function LiveRun({ run, act }: { run: RunRow; act: Navigation["act"] }): 
           data={[devF1s.length]}
         />
       </div>
+      {notices.map((notice) => (
+        <p class="muted">{notice}</p>
+      ))}
     </section>
   );
 }

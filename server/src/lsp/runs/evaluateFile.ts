@@ -8,7 +8,7 @@ import type { FileQuestion } from "../../protocol/runsPanel";
 import { listErrors } from "../../report/errors";
 import { evaluate, inTokensOf } from "../../report/evaluation";
 import type { ReporterTools } from "../../report/reporter";
-import { isAtOrUnder } from "../../report/runAudit";
+import { isFrom } from "../../report/runAudit";
 import type { Lexicon } from "../../review/lexicon";
 import { defaultDecoder } from "../../runs/decoder";
 import { readRunLexicon } from "../../runs/results";
@@ -66,7 +66,7 @@ async function activeModel(
   const candidates = await tools.predict(directory, sentences);
   const decode = defaultDecoder(directory);
   const { train } = readStoredRun(directory).settings;
-  const wasSeen = train.some((source) => isAtOrUnder(file.textPath, source) || source === file.annotationPath);
+  const wasSeen = isFrom(file.textPath, train);
   return {
     name: basename(directory),
     predicted: sentences.map(({ tokens }, index) => decode(tokens, candidates[index]!)),

@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { shareOf } from "../../base/collections";
+import { readConfiguredCorpus } from "../../config/config";
+import { profileOf, type Profile } from "../../corpus/statistics";
+import { documentsBySource } from "../../formats/sources";
 import type { RunRequest } from "../../protocol/runs";
 import { sum } from "../../report/statistics";
 import { prepareProjectFolder } from "../../review/decisions";
@@ -29,6 +32,11 @@ export function survey(files: RunRequest): Survey {
     isEnglish: shareOf(sample, (token) => ENGLISH_WORDS.has(token.toLowerCase())) > ENGLISH_SHARE,
     notices,
   };
+}
+
+export function profile({ root, paths }: { root: string; paths: readonly string[] }): Profile {
+  const sources = [...documentsBySource(readConfiguredCorpus(paths).files)];
+  return profileOf(new Map(sources.map(([name, all]) => [isAbsolute(name) ? relative(root, name) || "." : name, all])));
 }
 
 /** Makes the folders of a run or a sweep under .nestling/runs, and writes nothing unless all of them are valid. */

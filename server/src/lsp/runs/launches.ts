@@ -15,9 +15,11 @@ import type { Services } from "../services";
 import { requireRoot, requireTrust } from "./conditions";
 import { inThread } from "./inThread";
 import type { Survey } from "./launchTasks";
-import { guessCorpora } from "./nearRoot";
+import { guessCorpora, languageFolders } from "./nearRoot";
 
-export function launchHandlers(services: Services): Handlers<Pick<RunsServerApi, "launchOptions" | "plan" | "launch">> {
+export function launchHandlers(
+  services: Services,
+): Handlers<Pick<RunsServerApi, "launchOptions" | "plan" | "profile" | "launch">> {
   // A form asks for a plan at every key, so the files are read once for each time that it opens.
   const surveys = new Map<string, Promise<Survey>>();
   return {
@@ -30,7 +32,8 @@ export function launchHandlers(services: Services): Handlers<Pick<RunsServerApi,
         ...splits,
       }));
       return {
-        corpora: corpora.length > 0 ? corpora.filter(({ train }) => train.length > 0) : guessCorpora(root),
+        corpora: corpora.length > 0 ? corpora : guessCorpora(root),
+        folders: corpora.length > 0 ? [] : languageFolders(root),
         presets: presetNames.map((name) => {
           const { description, encoder, head, gamma } = presets[name];
           return { name, description, encoder, head, gamma };
@@ -43,7 +46,11 @@ export function launchHandlers(services: Services): Handlers<Pick<RunsServerApi,
     async plan(launch) {
       const { request, grid } = interpret(launch, services);
       const files = { train: request.train, dev: request.dev, test: request.test, format: request.format };
-      const corpus = await getOrCreate(surveys, JSON.stringify(files), () => inThread("survey", files));
+      const key = JSON.stringify(files);
+      const corpus = await getOrCreate(surveys, key, () => inThread("survey", files)).catch((error: unknown) => {
+        surveys.delete(key);
+        throw error;
+      });
       const settings = resolveSettings(request, corpus.sentences);
       const runs = grid.gammas.length * grid.seeds;
       const readsOnlyEnglish = [presets.quick.encoder, presets.paper.encoder].includes(settings.encoder);
@@ -58,6 +65,11 @@ export function launchHandlers(services: Services): Handlers<Pick<RunsServerApi,
         suitedPreset: corpus.isEnglish ? "quick" : "multilingual",
         notes: [...(readsOnlyEnglish && !corpus.isEnglish ? [misfit] : []), ...corpus.notices],
       };
+    },
+
+    profile({ paths }) {
+      const root = requireRoot(services);
+      return inThread("profile", { root, paths: paths.map((path) => resolve(root, path)) });
     },
 
     async launch(launch) {

@@ -2,7 +2,8 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../base/errors";
 import type { RunEvent, RunSummary } from "../../protocol/runs";
 import type { RunList, RunRow } from "../../protocol/runsPanel";
-import { isRun, listRuns, readRun } from "../../runs/store";
+import { lastLogged } from "../../runs/events";
+import { isRun, readRun, runDirectories } from "../../runs/store";
 import type { Services } from "../services";
 import { requireRoot, requireTrust } from "./conditions";
 import { findRuns } from "./nearRoot";
@@ -13,6 +14,7 @@ const LOSS_POINTS = 120;
 /** The runs of the project: those under .nestling/runs, any that `--out` put near the root, and the active one. */
 export class RunListing {
   private search?: { root: string; time: number; found: string[] };
+  private readonly finished = new Map<string, { logged: number | undefined; row: RunRow }>();
 
   constructor(private readonly services: Services) {}
 
@@ -20,17 +22,27 @@ export class RunListing {
     const { root, activeModel } = this.services;
     const unreadable: string[] = [];
     const onUnreadable = (error: unknown): void => void unreadable.push(messageOf(error));
-    const own = root === undefined ? [] : listRuns(join(root, ".nestling", "runs"), onUnreadable);
-    const runs = new Map(own.map((run) => [run.directory, run]));
-    for (const directory of [...this.elsewhere(), ...(activeModel ? [activeModel] : [])]) {
+    const own = root === undefined ? [] : runDirectories(join(root, ".nestling", "runs"), onUnreadable);
+    const runs: RunRow[] = [];
+    for (const directory of new Set([...own, ...this.elsewhere(), ...(activeModel ? [activeModel] : [])])) {
       try {
-        if (!runs.has(directory) && isRun(directory)) runs.set(directory, readRun(directory));
+        if (isRun(directory)) runs.push(this.row(directory));
       } catch (error) {
         onUnreadable(error);
       }
     }
-    const newestFirst = [...runs.values()].sort((a, b) => b.created.localeCompare(a.created));
-    return { runs: newestFirst.map(rowOf), activeModel, unreadable, obstacle: this.obstacle() };
+    runs.sort((a, b) => b.created.localeCompare(a.created));
+    return { runs, activeModel, unreadable, obstacle: this.obstacle() };
+  }
+
+  /** The panel asks every second, and a grid has hundreds of finished runs, so their logs are read once. */
+  private row(directory: string): RunRow {
+    const logged = lastLogged(directory);
+    const known = this.finished.get(directory);
+    if (known && known.logged === logged) return known.row;
+    const row = rowOf(readRun(directory));
+    if (row.state === "finished") this.finished.set(directory, { logged, row });
+    return row;
   }
 
   private elsewhere(): string[] {
@@ -56,7 +68,7 @@ export class RunListing {
 function rowOf({ name, directory, created, settings, state, metrics, events }: RunSummary): RunRow {
   const parent = dirname(directory);
   const sweep = /^gamma-.+-seed-/.test(name) ? { name: basename(parent), directory: parent } : undefined;
-  const row = { name, directory, created, settings, state, metrics, sweep, losses: [], devF1s: [] };
+  const row = { name, directory, created, settings, state, metrics, sweep, notices: [], losses: [], devF1s: [] };
   if (state === "failed") return { ...row, message: events.findLast((event) => event.kind === "failed")?.message };
   if (state !== "running") return row;
 
@@ -71,6 +83,7 @@ function rowOf({ name, directory, created, settings, state, metrics, events }: R
   return {
     ...row,
     progress,
+    notices: [...new Set(events.flatMap((event) => (event.kind === "notice" ? event.message : [])))],
     device: events.findLast((event) => event.kind === "started")?.device,
     message: preparation(events.findLast(({ kind }) => kind !== "notice")),
     losses: past

@@ -5,6 +5,7 @@ import { isRun } from "../../runs/store";
 
 const DEEPEST = 3;
 const MOST_FOLDERS = 2000;
+const PAIR_FOLDERS = ["raw", "annotated"];
 
 /** The usual names of the splits, as in `train.conll`, `en_dev.tsv` and `eng.testb`. */
 const TRAIN = /(?<![a-z])train(?![a-z])/i;
@@ -21,7 +22,7 @@ export function findRuns(root: string): string[] {
 export function guessCorpora(root: string): CorpusChoice[] {
   return foldersNear(root).flatMap(({ path, entries }) => {
     const names = new Map(entries.map(({ name }) => [name.toLowerCase(), name]));
-    const fromRoot = (name: string): string => relative(root, join(path, name)).replaceAll(sep, "/");
+    const fromRoot = (name: string): string => inProject(root, join(path, name));
     return entries.flatMap(({ name }) => {
       if (!TRAIN.test(name) || /\.(py|ipynb|sh|js|ts|log|ann|ya?ml|cfg)$/.test(name)) return [];
       const sibling = (words: readonly string[]): string[] =>
@@ -33,6 +34,23 @@ export function guessCorpora(root: string): CorpusChoice[] {
       return dev.length + test.length > 0 ? [{ name: fromRoot(name), train: [fromRoot(name)], dev, test }] : [];
     });
   });
+}
+
+/** The folders of BSNLP texts in one language: `topic/raw/pl` and `raw/topic/pl`. */
+export function languageFolders(root: string): string[] {
+  const leaves = (folder: string, depth: number): string[] => {
+    const inside = depth > 0 ? entriesOf(folder).filter(({ isFolder }) => isFolder) : [];
+    return inside.length === 0 ? [folder] : inside.flatMap(({ name }) => leaves(join(folder, name), depth - 1));
+  };
+  return foldersNear(root)
+    .filter(({ entries }) => PAIR_FOLDERS.every((side) => entries.some(({ name }) => name === side)))
+    .flatMap(({ path }) => leaves(join(path, "raw"), 2))
+    .map((folder) => inProject(root, folder))
+    .sort();
+}
+
+function inProject(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, "/");
 }
 
 function foldersNear(root: string): { path: string; entries: readonly FolderEntry[] }[] {

@@ -3,9 +3,9 @@ import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../../base/errors";
 import { reportTasks } from "../../report/tasks";
 import { drawForAudit, typesOf } from "./auditTasks";
-import { createRuns, survey } from "./launchTasks";
+import { createRuns, profile, survey } from "./launchTasks";
 
-const tasks = { ...reportTasks, survey, createRuns, drawForAudit, typesOf };
+const tasks = { ...reportTasks, survey, profile, createRuns, drawForAudit, typesOf };
 
 export type Tasks = typeof tasks;
 export type Reply = { readonly result: unknown } | { readonly failure: string };

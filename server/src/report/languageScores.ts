@@ -1,0 +1,74 @@
+import { createHash } from "node:crypto";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../base/collections";
+import { outermost } from "../corpus/nesting";
+import { entityKey } from "../corpus/span";
+import { mentionsOf, readMentionLists } from "../formats/bsnlp/lists";
+import { diskFiles, remembering, type FileSource } from "../formats/files";
+import { openAnnotated } from "../formats/open";
+import { bsnlpTypes, scoreBsnlp, type ListComparison } from "../scoring/bsnlp";
+import type { Counts } from "../scoring/counts";
+import { scoreNested } from "../scoring/nested";
+import { sourceName } from "./configurations";
+import type { PlacedComparison } from "./errors";
+
+/** BSNLP's `topic/language/id`. */
+const LANGUAGE_IN_ID = /^[^/]+\/([a-z]{2,3})\/./;
+
+/** How a run did on the outermost entities of one language or, where none is stated, of one file or folder. */
+export interface LanguageScores {
+  readonly language: string;
+  /** Equal for runs that were scored on the same labels in the same way. */
+  readonly fingerprint: string;
+  /** Whether the counts are those of BSNLP's strict metric. Otherwise they count spans. */
+  readonly strict: boolean;
+  readonly byType: ReadonlyMap<string, Counts>;
+}
+
+export function scoreLanguages(comparisons: readonly PlacedComparison[]): LanguageScores[] {
+  const files = remembering(diskFiles);
+  return [...groupBy(comparisons, languageOf)].map(([language, sentences]) => {
+    const lists = listComparisons(sentences, files);
+    const strict = lists !== undefined;
+    const labels = sentences.map(({ tokens, gold }) => JSON.stringify([tokens, gold.map(entityKey), strict])).sort();
+    const fingerprint = createHash("sha256").update(labels.join()).digest("hex");
+    return { language, fingerprint, strict, byType: lists ? strictCounts(lists) : spanCounts(sentences) };
+  });
+}
+
+function languageOf({ documentId, path }: PlacedComparison): string {
+  return LANGUAGE_IN_ID.exec(documentId)?.[1] ?? sourceName(path.endsWith(".txt") ? dirname(path) : path);
+}
+
+function strictCounts(lists: readonly ListComparison[]): Map<string, Counts> {
+  return new Map(bsnlpTypes.map((type) => [type, scoreBsnlp(lists, [type]).strict]));
+}
+
+function spanCounts(sentences: readonly PlacedComparison[]): Map<string, Counts> {
+  const flat = sentences.map(({ gold, predicted }) => ({ gold: outermost(gold), predicted: outermost(predicted) }));
+  const types = new Set(flat.flatMap(({ gold, predicted }) => [...gold, ...predicted].map(({ type }) => type)));
+  return new Map([...types].map((type) => [type, scoreNested(flat, type).overall]));
+}
+
+/** BSNLP scores lists of forms as the text spells them, so it takes the pairs themselves, whole and unchanged. */
+function listComparisons(sentences: readonly PlacedComparison[], files: FileSource): ListComparison[] | undefined {
+  const lists: ListComparison[] = [];
+  for (const [path, scored] of groupBy(sentences, ({ path }) => path)) {
+    const isThere = LANGUAGE_IN_ID.test(scored[0]!.documentId) && files.read(path) !== undefined;
+    const file = isThere ? openAnnotated(path, files, {}) : undefined;
+    const document = file?.format === "bsnlp" ? file.documents[0] : undefined;
+    const wordsOf = (all: readonly { tokens: readonly string[] }[]): unknown => all.map(({ tokens }) => tokens);
+    if (!file || !document || !isDeepStrictEqual(wordsOf(document.sentences), wordsOf(scored))) return undefined;
+
+    const predicted = document.sentences.map((each, index) => ({
+      ...each,
+      entities: outermost(scored[index]!.predicted),
+    }));
+    lists.push({
+      gold: readMentionLists([file.annotationPath], files).lists[0]?.mentions ?? [],
+      predicted: mentionsOf({ ...document, sentences: predicted }),
+    });
+  }
+  return lists;
+}

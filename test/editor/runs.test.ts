@@ -1,0 +1,76 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { nestling } from "../support/cli";
+import { folderWith } from "../support/folder";
+import { editorTest, openEditor } from "./harness";
+
+const MARKUP = "<img/src=x/onerror=alert(1)>";
+const GAMMAS = [0, 1];
+
+/** Names that no model can know, so that they show up among its errors. */
+const hostile = `The O\n${MARKUP} B-ORG|B-EVT\n=1+1 I-ORG|B-EVT\n</script> I-ORG\nmet O\n`;
+
+editorTest("a sweep launched from the panel outlives a reload, and its charts hold `evaluate`'s scores", async () => {
+  const sample = (split: string) => readFileSync(`examples/conll/${split}.conll`, "utf8");
+  const folder = folderWith({
+    "train.conll": sample("train"),
+    "dev.conll": sample("dev"),
+    "test.conll": `${sample("test")}\n${hostile}`,
+  });
+  const editor = await openEditor(folder, { settings: { "nestling.device": "cpu", "nestling.threads": 1 } });
+  const { page } = editor;
+  const panel = editor.webview;
+  const button = (name: string) => panel.locator("vscode-button", { hasText: name }).first();
+  const field = (name: string) => panel.locator(`vscode-text-field[aria-label="${name}"] input`);
+  const violations = [];
+  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && violations.push(message.text()));
+
+  await editor.runCommand("Nestling: Launch runs or a γ sweep");
+  await panel.locator('vscode-dropdown[aria-label="Scheme"]').press("End");
+  await field("Values of γ").fill("0, 7");
+  await panel.getByRole("alert").filter({ hasText: "from 0 to 1" }).waitFor();
+  await field("Values of γ").fill(GAMMAS.join(", "));
+  await field("Epochs").fill("10");
+  await panel.locator(".plan", { hasText: /2 runs, about .*no download.*10 epochs/ }).waitFor();
+  await button("Start training").locator("button").press("Enter");
+  await panel.locator(".sweep").waitFor();
+
+  await editor.reload();
+  await panel.locator(".sweep", { hasText: "2 of 2 finished" }).waitFor({ timeout: 300_000 });
+  await button("Report").locator("button").press("Enter");
+  const chart = panel.locator('svg[aria-label="Within scores against γ"]');
+  await chart.waitFor();
+  const drawn = await chart.locator('[aria-label^="γ = "]').evaluateAll((dots) => dots.map((dot) => dot.ariaLabel));
+
+  const run = async (...args: string[]) => (await nestling(args, { cwd: folder })).stdout;
+  const expected = [];
+  for (const gamma of GAMMAS) {
+    const model = `.nestling/runs/sweep-1/gamma-${gamma}-seed-1`;
+    writeFileSync(join(folder, "out.jsonl"), await run("predict", "test.conll", "--model", model, "--device", "cpu"));
+    const { within } = JSON.parse(await run("evaluate", "--gold", "test.conll", "--pred", "out.jsonl", "--json"));
+    if (gamma === 0) expect(within.f1).toBeGreaterThan(0);
+    const measures = { Precision: within.precision, Recall: within.recall, F1: within.f1 };
+    expected.push(
+      ...Object.entries(measures).map(([name, share]) => `γ = ${gamma}: ${name} ${(100 * share).toFixed(1)}`),
+    );
+  }
+  expect(drawn.sort()).toEqual(expected.sort());
+  await editor.screenshot("runs-report-light");
+
+  // The corpus's text stays text, and an error is a key from its place in the file.
+  const group = panel.locator(".error-group.missed", { hasText: "=1+1" }).first();
+  await group.locator("summary").press("Enter");
+  const mistake = group.locator("li", { hasText: MARKUP }).first();
+  await mistake.getByRole("button").press("Enter");
+  await page.locator(".editor-instance .view-line", { hasText: "onerror" }).waitFor();
+  expect(await panel.locator("img").count()).toBe(0);
+  expect(violations).toEqual([]);
+
+  // The policy refuses a script that is not ours.
+  const ran = await panel.locator("body").evaluate((body) => {
+    body.append(Object.assign(document.createElement("script"), { text: "window.intruded = true" }));
+    return "intruded" in window;
+  });
+  expect(ran).toBe(false);
+});
