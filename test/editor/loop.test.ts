@@ -6,12 +6,18 @@ import { editorTest, openEditor } from "./harness";
 
 const FILE = "conll/train.conll";
 
+function placeOf(text: string, words: string): [line: number, column: number] {
+  const before = text.slice(0, text.indexOf(words)).split("\n");
+  return [before.length, before.at(-1).length + 1];
+}
+
 editorTest("the whole loop by keyboard: open, see suggestions, train, accept, reject, read the scores", async () => {
   const folder = folderWith();
   cpSync("examples", folder, { recursive: true });
   const onDisk = (name: string) => readFileSync(join(folder, name), "utf8");
-  const original = onDisk(FILE);
-  const lineOf = (text: string) => original.slice(0, original.indexOf(text)).split("\n").length;
+  // Half of the sample trains in seconds.
+  const original = `${onDisk(FILE).split("\n\n").slice(0, 140).join("\n\n")}\n`;
+  const lineOf = (words: string) => placeOf(original, words)[0];
   const ferries = "Osmouth B-ORG\nFerries I-ORG";
   writeFileSync(join(folder, FILE), original.replace("Kestrel B-LOC", "Kestrel I-LOC"));
 
@@ -34,14 +40,14 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
   await expect.poll(prose).toContain("[ORG [LOC? Osmouth] Ferries]");
 
   // 3. Training shows the time left, and editing goes on meanwhile.
+  await editor.goTo(lineOf(ferries));
   await editor.runCommand("Nestling: Train nested-from-flat");
   await editor.pick("conll");
   await editor.quickRow("builtin").waitFor();
   await editor.pick("builtin");
   await editor.notification(/Epoch \d+ of \d+, .* left/).waitFor();
-  await editor.goTo(lineOf(ferries));
-  await editor.quickFix("Accept LOC: Osmouth");
-  await lineWith(/Osmouth\sB-ORG\|B-LOC/).waitFor();
+  await page.keyboard.type("New");
+  await lineWith(/NewOsmouth\sB-ORG/).waitFor();
   await page.keyboard.press("ControlOrMeta+z");
   await expect.poll(prose).toContain("[ORG [LOC? Osmouth] Ferries]");
 
@@ -54,8 +60,8 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
   for (const part of ["Within", "Out", "Overall"]) {
     expect(await scores.locator("tr", { hasText: part }).first().innerText()).toMatch(/(\d+\.\d[^]*){3}/);
   }
+  await editor.screenshot("loop-report");
   await editor.runCommand("View: Close Editors in Other Groups");
-  await editor.openFile(FILE);
   await editor.goTo(lineOf(ferries));
   await expect
     .poll(async () => {
@@ -84,11 +90,11 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
 
   // The model serves the project's other formats too. This view is the README's picture.
   await editor.goTo(lineOf("Bank B-ORG\nof I-ORG\nAverland I-ORG"));
-  await editor.runCommand("View: Close Primary Side Bar");
+  await page.keyboard.press("ControlOrMeta+b");
   await editor.runCommand("View: New Editor Group to the Right");
   await editor.openFile("brat/harbour.txt");
   await expect.poll(() => editor.decorationLabels()).toContain("ORG");
-  await editor.goTo(3, 25);
+  await editor.goTo(...placeOf(onDisk("brat/harbour.txt"), "Osmouth Ferries"));
   await editor.openQuickFixes("Accept LOC: Osmouth");
   await editor.screenshot("editor-light");
   await page.keyboard.press("Escape");

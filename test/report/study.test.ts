@@ -28,6 +28,7 @@ function studyOf(labels: string, runs: [string, object][], answers = []) {
     };
     const settings = {
       train: ["train"],
+      dev: [],
       test: ["test"],
       preset: "builtin",
       head: "biaffine",

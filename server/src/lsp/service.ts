@@ -91,7 +91,9 @@ export class Service implements Services {
   }
 
   get activeModel(): string | undefined {
-    return this.model.directory;
+    const { project } = this;
+    const named = project?.config.model;
+    return project && named !== undefined ? resolve(project.root, named) : undefined;
   }
 
   get files(): FileSource {
@@ -193,8 +195,7 @@ export class Service implements Services {
     const { project } = this;
     if (!this.trusted) return this.model.unload("untrusted");
     if (project) this.bulk.recover(project);
-    const named = project?.config.model;
-    const directory = project && named !== undefined ? resolve(project.root, named) : undefined;
+    const directory = this.activeModel;
     if (directory === undefined) this.model.unload();
     else if (directory !== this.model.directory && this.lastPath) this.model.load(directory);
   }

@@ -7,7 +7,7 @@ export interface Services {
   readonly root: string | undefined;
   readonly trusted: boolean;
   readonly settings: Settings;
-  /** The folder of the run that suggestions come from. */
+  /** The folder of the run that nestling.json names. It is loaded only once a corpus file is open. */
   readonly activeModel: string | undefined;
   /** The disk, with the editor's unsaved changes laid over it. */
   readonly files: FileSource;

@@ -1,3 +1,5 @@
+import { schemeTitles } from "./report";
+import type { RunSettings } from "./runs";
 import type { RunRow } from "./runsPanel";
 
 /** "40 s", "12 min", "1 h 05 min". */
@@ -16,6 +18,12 @@ export function downloadSize(bytes: number | undefined): string {
 /** "1 run", "1,854 sentences". */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+/** What a run was taught of the inside of entities. A CRF has no spans there, and so no γ. */
+export function supervisionText({ head, supervision, gamma }: RunSettings): string {
+  if (head === "crf") return "flat tags";
+  return supervision === "gold" ? schemeTitles.gold : `γ = ${gamma}`;
 }
 
 export function isUnderWay({ state }: RunRow): boolean {

@@ -11,6 +11,12 @@ const facets = {
   keepsInner: ({ supervision }) => (supervision === "keep-inner" ? "with inner labels" : ""),
   train: ({ train }) => sourcesName(train),
   trainPaths: ({ train }) => train.join(" + "),
+  dev: ({ dev, devTopic }) => (devTopic || dev.length > 0 ? `dev ${devTopic ?? sourcesName(dev)}` : ""),
+  types: ({ types = [] }) => types.join("/"),
+  rename: ({ rename = {} }) =>
+    Object.entries(rename)
+      .map((pair) => pair.join(" as "))
+      .join(", "),
   epochs: ({ epochs }) => `${epochs} epochs`,
   batchSize: ({ batchSize }) => `batch ${batchSize}`,
   topLayers: ({ topLayers }) => (topLayers === undefined ? "" : `top ${topLayers} layers`),

@@ -31,8 +31,16 @@ export function scoreLanguages(comparisons: readonly PlacedComparison[]): Langua
   return [...groupBy(comparisons, languageOf)].map(([language, sentences]) => {
     const lists = listComparisons(sentences, files);
     const strict = lists !== undefined;
-    const labels = sentences.map(({ tokens, gold }) => JSON.stringify([tokens, gold.map(entityKey), strict])).sort();
-    const fingerprint = createHash("sha256").update(labels.join()).digest("hex");
+    // A run's target tagset narrows its spans, but not the lists that the strict metric reads.
+    const labels = lists?.map(({ gold }) => gold) ?? sentences.map(({ tokens, gold }) => [tokens, gold.map(entityKey)]);
+    const fingerprint = createHash("sha256")
+      .update(
+        labels
+          .map((each) => JSON.stringify(each))
+          .sort()
+          .join(),
+      )
+      .digest("hex");
     return { language, fingerprint, strict, byType: lists ? strictCounts(lists) : spanCounts(sentences) };
   });
 }

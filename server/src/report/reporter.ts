@@ -16,6 +16,7 @@ import {
 import type { RunSummary } from "../protocol/runs";
 import { Audit, auditKey, type AuditItem } from "../review/audit";
 import { ANY_TYPE, describeRule, paperRules, type Rule } from "../review/rules";
+import { usesRanking } from "../runs/decoder";
 import type { AuditedOutput } from "./analysis";
 import { groupsOf } from "./collections";
 import { itemsOf, projectOf } from "./runAudit";
@@ -101,8 +102,7 @@ export class Reporter {
       warnings.add(`The audit is not used. ${messageOf(error)}`);
       return { items: [], audited: [] };
     });
-    // As in `predict`: a model that has seen every inner entity needs no ranking.
-    const decoding = run.settings.supervision === "gold" ? "paper" : asked;
+    const decoding = usesRanking(run.settings) ? asked : "paper";
     const request = { directory: run.directory, decoding, audited };
     const analysis = await this.remember(run, ["analyse", request, rules], () =>
       this.tools.perform("analyse", { ...request, rules }),

@@ -1,6 +1,7 @@
 import type { Configuration, Figures, Study, Sweep, TypeTable } from "../protocol/report";
 import { schemeTitles, withinOf } from "../protocol/report";
 import type { RunSettings, RunSummary } from "../protocol/runs";
+import { supervisionText } from "../protocol/runsPanelText";
 import type { RunAnalysis, RunDetail } from "./analysis";
 import { best, groupsOf } from "./collections";
 import { bySeeds, schemeOf, setUpNamer, setUpOf } from "./configurations";
@@ -53,7 +54,10 @@ export async function buildStudy<Run extends AnalysedRun>(
     configurations: entries.map(({ configuration }) => configuration),
     featured: entries.indexOf(featured),
     sweeps: groupsOf(flat, ({ settings }) => setUpOf(settings)).flatMap((group) => sweepOf(group) ?? []),
-    schemes: groupsOf(family, ({ configuration }) => [configuration.scheme, configuration.head])
+    schemes: groupsOf(
+      family.filter(({ settings }) => settings.head !== "crf"),
+      ({ configuration }) => [configuration.scheme, configuration.head],
+    )
       .map((rivals) => best(rivals, ({ settings }) => -Math.abs(Math.log(settings.gamma / PAPER_GAMMA))))
       .map((entry) => entries.indexOf(entry)),
     thresholds: thresholds.flatMap((outcome) => {
@@ -73,8 +77,7 @@ export async function buildStudy<Run extends AnalysedRun>(
 function entriesOf(allRuns: readonly AnalysedRun[], answers: Answers): Entry[] {
   const nameSetUp = setUpNamer(allRuns.map(({ settings }) => settings));
   const labelOf = (settings: RunSettings): string => {
-    const scheme = settings.supervision === "gold" ? schemeTitles.gold : `γ = ${settings.gamma}`;
-    return [nameSetUp(settings), scheme].filter((part) => part !== "").join(", ");
+    return [nameSetUp(settings), supervisionText(settings)].filter((part) => part !== "").join(", ");
   };
   const groups = bySeeds(allRuns);
   return groups.map((runs) => {

@@ -59,7 +59,7 @@ export class Editor {
     // The menu does not update itself, and VS Code drops a request for it when new diagnostics arrive.
     await expect
       .poll(async () => {
-        if (await this.page.locator(".action-widget").isVisible()) await this.page.keyboard.press("Escape");
+        if (await this.page.locator(".action-widget").first().isVisible()) await this.page.keyboard.press("Escape");
         await this.page.keyboard.press("ControlOrMeta+.");
         await this.page
           .locator(".action-widget .monaco-list-row", { hasText: title })

@@ -43,7 +43,7 @@ export function StudyView({ study }: { study: Study }): VNode {
       </Scores>
       {study.basis !== "none" && <Curves study={study} />}
       {configurations.length > 1 && <Comparison study={study} />}
-      {(study.basis !== "none" || study.schemes.length > 1) && <Schemes study={study} />}
+      {study.schemes.length > (study.basis === "none" ? 1 : 0) && <Schemes study={study} />}
       {study.basis !== "none" && <Types types={study.types} />}
       <SpanMaps runs={study.projected} />
       <ErrorBrowser errors={study.errors} about={`What ${run.name} gets wrong, by kind.`} />

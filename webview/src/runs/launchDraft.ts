@@ -51,7 +51,9 @@ export function presetFields({
 }
 
 /** The launch that a draft describes, or what is wrong with each of its fields. */
-export function readDraft(draft: LaunchDraft): { launch?: Launch; problems: DraftProblems } {
+export function readDraft(typed: LaunchDraft): { launch?: Launch; problems: DraftProblems } {
+  // A CRF has no spans inside entities, so the form hides the fields about them.
+  const draft: LaunchDraft = typed.head === "crf" ? { ...typed, scheme: "full-ignoring", keepInner: false } : typed;
   const { train, dev, test, preset, head, scheme, device } = draft;
   const problems: DraftProblems = {};
   if (train.length === 0) problems.train = "Tick the files to learn from.";

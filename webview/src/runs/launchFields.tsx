@@ -68,6 +68,20 @@ export function TrainingFields(form: Form): VNode {
   return (
     <fieldset>
       <legend>Training</legend>
+      {draft.head !== "crf" && <SchemeFields {...form} />}
+      <Typed form={form} name="seeds" title="Seeds" hint="With several, the report gives the mean and deviation." />
+      <Typed form={form} name="epochs" title="Epochs" placeholder="As many as suit the corpus" />
+      <Field title="Device">
+        <Dropdown label="Device" value={draft.device} choices={devices} onChange={(device) => edit({ device })} />
+      </Field>
+    </fieldset>
+  );
+}
+
+function SchemeFields(form: Form): VNode {
+  const { draft, edit } = form;
+  return (
+    <>
       <Field title="Scheme" hint={schemes.find(({ value }) => value === draft.scheme)?.hint}>
         <Dropdown label="Scheme" value={draft.scheme} choices={schemes} onChange={(scheme) => edit({ scheme })} />
       </Field>
@@ -80,12 +94,7 @@ export function TrainingFields(form: Form): VNode {
           </Checkbox>
         </Field>
       )}
-      <Typed form={form} name="seeds" title="Seeds" hint="With several, the report gives the mean and deviation." />
-      <Typed form={form} name="epochs" title="Epochs" placeholder="As many as suit the corpus" />
-      <Field title="Device">
-        <Dropdown label="Device" value={draft.device} choices={devices} onChange={(device) => edit({ device })} />
-      </Field>
-    </fieldset>
+    </>
   );
 }
 
