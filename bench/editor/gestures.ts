@@ -6,6 +6,7 @@ import type { Painting } from "../../server/src/protocol/editor";
 import { SCREEN_LINES, type Client } from "./client";
 
 const KEYS_PER_PLACE = 20;
+const PAUSE_MS = 320;
 const QUIET_MS = 1000;
 
 /** In a column file the user reads and edits one document. In a pair they are two. */
@@ -46,6 +47,8 @@ export async function type({ client, labels }: Opened, keystrokes: number): Prom
     const lengthOf = (): number => labels.getText(Range.create(line, 0, line + 1, 0)).trimEnd().length;
     while (lengthOf() === 0) line++;
     client.scrollTo(labels, Math.max(0, line - SCREEN_LINES / 2));
+    // A pause, so that some keys meet whatever the server has put off until then.
+    await sleep(PAUSE_MS);
     // At the start it changes a word or an id, and at the end a tag or a quoted text.
     const character = place % 2 === 0 ? 0 : lengthOf();
     for (let key = 0; key < KEYS_PER_PLACE; key++) {

@@ -71,7 +71,11 @@ export class Painter implements Disposable {
   }
 }
 
-const tint = (colour: string, percent: number): string => `color-mix(in srgb, ${colour} ${percent}%, transparent)`;
+const tint = (colour: string, percent: number, base: string): string =>
+  `color-mix(in srgb, ${colour} ${percent}%, ${base})`;
+
+/** Keeps the colour of an inner entity from mixing with its outer one's, yet lets a selection show through. */
+const VEIL = tint("var(--vscode-editor-background)", 70, "transparent");
 
 /** Leans towards the theme's text colour, so that it reads on a light background and on a dark one. */
 const ink = (colour: string): string => `color-mix(in srgb, ${colour} 60%, var(--vscode-editor-foreground))`;
@@ -80,8 +84,9 @@ const ink = (colour: string): string => `color-mix(in srgb, ${colour} 60%, var(-
 function markStyle({ kind, colour }: Mark): DecorationRenderOptions {
   return {
     rangeBehavior: DecorationRangeBehavior.ClosedClosed,
-    borderRadius: "3px",
-    backgroundColor: tint(colour, kind === "suggestion" ? 14 : 26),
+    // The API has no order for decorations, but passes this property's value on as CSS.
+    borderRadius: kind === "outer" ? "3px; z-index: -1" : "3px",
+    backgroundColor: tint(colour, kind === "suggestion" ? 16 : 26, kind === "outer" ? "transparent" : VEIL),
     border: kind === "outer" ? undefined : `1px ${kind === "inner" ? "solid" : "dashed"} ${ink(colour)}`,
   };
 }

@@ -116,8 +116,14 @@ test("reading a column file again after any edit equals reading it afresh", () =
     fc.property(rows, fc.nat(200), fc.nat(12), typed, (parts, at, deleted, newText) => {
       const before = parts.join("");
       const after = before.slice(0, at) + newText + before.slice(at + deleted);
-      const [again, afresh] = [conll(after, { previous: conll(before) }), conll(after)];
-      expect([again.documents, again.problems]).toEqual([afresh.documents, afresh.problems]);
+      const previous = conll(before);
+      for (const sentence of sentencesIn(previous)) expect(sentence.tokenRanges).toHaveLength(sentence.tokens.length);
+      const [again, afresh] = [conll(after, { previous }), conll(after)];
+      expect([again.documents, again.problems, again.assumed]).toEqual([
+        afresh.documents,
+        afresh.problems,
+        afresh.assumed,
+      ]);
     }),
     fuzzing,
   );

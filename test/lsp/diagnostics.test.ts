@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { renameSync, rmSync } from "node:fs";
+import { describe, expect, test, vi } from "vitest";
 import { DiagnosticSeverity } from "vscode-languageserver";
 import { editorWith } from "./fakeEditor";
 import { lines, brat, bsnlp, columns, prose, standoff } from "./samples";
@@ -36,6 +36,57 @@ describe("suggestions", () => {
     expect(editor.suggestions("a.conll")).toEqual([]);
     await editor.writeOnDisk("c.conll", country);
     await expect.poll(() => editor.suggestions("a.conll")).toEqual(["LOC: Norway"]);
+  });
+
+  test("follow each key in the edited sentence, and elsewhere once typing pauses", async () => {
+    const editor = await editorWith({ "a.conll": `${country}\n${bank}\n${bank}` }).open("a.conll");
+    expect(editor.suggestions("a.conll")).toEqual(["LOC: Norway", "LOC: Norway"]);
+    const published = vi.spyOn(editor, "publish");
+    const latest = () =>
+      published.mock.lastCall?.[2].map(({ message, range }) => `${range.start.line} ${String(message).slice(0, 3)}`);
+
+    editor.type("a.conll", `${country}\n${bank}`, `${country.replaceAll("LOC", "GPE")}\nOslo O\n`);
+    editor.service.publisher.publish("edited");
+    expect(latest()).toEqual(["11 LOC"]);
+    await expect.poll(latest, { timeout: 60_000 }).toEqual(["11 GPE"]);
+  });
+
+  test("come from all of a large file, also one that is edited while it is being counted", async () => {
+    const editor = editorWith({ "a.conll": `${bank}\n${"Oslo B-LOC\n\n".repeat(2000)}${country}` });
+    const counted = editor.open("a.conll");
+    editor.type("a.conll", country, country.replaceAll("LOC", "GPE"));
+    editor.diagnostics("a.conll");
+    await counted;
+    expect(editor.suggestions("a.conll")).toEqual(["GPE: Norway"]);
+  });
+
+  test("do not outlive a checkout under an open text", async () => {
+    const editor = await editorWith(brat).open("a.txt");
+    expect(editor.suggestions("a.txt")).toEqual(["LOC: Norway"]);
+    await editor.writeOnDisk("a.ann", `${standoff}T4\tLOC 40 46\tNorway\n`);
+    expect(editor.diagnostics("a.txt")).toEqual([]);
+    await editor.writeOnDisk("a.txt", `Today.\n${prose}`);
+    await editor.writeOnDisk(
+      "a.ann",
+      standoff.replace(/(?<= )\d+/g, (offset) => String(Number(offset) + 7)),
+    );
+    expect(editor.diagnostics("a.txt").map(({ range }) => range)).toEqual([editor.at("a.txt", "of ‸Norway‸").range]);
+  });
+
+  test("do not count a renamed file twice, nor stay in a text whose partner was renamed", async () => {
+    const editor = await editorWith({ "a.conll": bank, "b.conll": country, ...brat }).open("a.conll");
+    await editor.open("a.txt");
+    const before = editor.diagnostics("a.conll");
+    for (const [from, to] of [
+      ["b.conll", "c.conll"],
+      ["a.ann", "b.ann"],
+    ] as const) {
+      renameSync(editor.path(from), editor.path(to));
+      editor.service.filesChanged([editor.path(from), editor.path(to)]);
+    }
+    await editor.cursor("a.conll").corpus.loaded;
+    expect([editor.diagnostics("a.conll"), editor.diagnostics("a.txt")]).toEqual([before, []]);
+    expect(editor.painting("a.txt").marks).toEqual([]);
   });
 
   test("draw on another folder only when nestling.json puts it in the same corpus", async () => {

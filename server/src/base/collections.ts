@@ -25,6 +25,14 @@ export function shareOf<Item>(items: readonly Item[], test: (item: Item) => bool
   return items.length === 0 ? 0 : items.filter(test).length / items.length;
 }
 
+export function sameItems<Item>(
+  a: readonly Item[],
+  b: readonly Item[],
+  same: (a: Item, b: Item) => boolean = (a, b) => a === b,
+): boolean {
+  return a === b || (a.length === b.length && a.every((item, index) => same(item, b[index]!)));
+}
+
 /** Binary search: the first index below `length` from which `test` holds, or `length`. */
 export function firstIndexWhere(length: number, test: (index: number) => boolean): number {
   let [low, high] = [0, length];

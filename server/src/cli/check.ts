@@ -2,6 +2,7 @@ import { resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { countEach } from "../base/collections";
 import { findRoot, loadConfig, readConfiguredCorpus } from "../config/config";
+import { sentencesOf } from "../corpus/document";
 import type { AnnotatedFile, FormatName } from "../formats/annotatedFile";
 import { LabelIndex } from "../formats/consistency";
 import { sharedSentences, splitsByName, type Splits } from "../formats/leaks";
@@ -28,7 +29,7 @@ export function addCheckCommand(program: Command): void {
     .action((paths: string[], { strict, json, format }: Options) => {
       const corpus = readConfiguredCorpus(paths, { format });
       const labels = new LabelIndex();
-      for (const file of corpus.files) labels.add(file);
+      labels.add(sentencesOf(corpus.documents));
       const problems = locate([
         ...corpus.problems,
         ...corpus.files.flatMap((file) => labels.problemsOf(file)),

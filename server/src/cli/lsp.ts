@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Option, type Command } from "commander";
 import { createConnection } from "vscode-languageserver/node";
 import { serve } from "../lsp/server";
@@ -10,5 +11,9 @@ export function addLspCommand(program: Command): void {
     // VS Code passes this, and vscode-languageserver reads it to exit when the editor has gone.
     .addOption(new Option("--clientProcessId <id>").hideHelp())
     .addHelpText("after", "\nExample:\n  nestling lsp --stdio")
-    .action(() => serve(createConnection()));
+    .action(() => {
+      // Each keystroke leaves a copy of the file behind, and V8 would let those pile up to four times the live heap.
+      setFlagsFromString("--heap-growing-percent=50");
+      serve(createConnection());
+    });
 }

@@ -86,8 +86,8 @@ export class SchemeEvidence {
     this.note(tag.prefix);
   }
 
-  include(other: SchemeEvidence): void {
-    for (let clue = 0; clue < CLUES.length; clue++) this.counts[clue]! += other.counts[clue]!;
+  include(other: SchemeEvidence, times: 1 | -1 = 1): void {
+    for (let clue = 0; clue < CLUES.length; clue++) this.counts[clue]! += times * other.counts[clue]!;
   }
 
   /** The scheme that most tags follow, so that a few mistakes are reported and do not change the reading. */

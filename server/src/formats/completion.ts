@@ -6,6 +6,7 @@ import { isColumnFile, type ColumnFile } from "./conll/read";
 import { labelOf } from "./conll/rows";
 import { spell, tagsIn } from "./conll/tags";
 import { extensionOf } from "./fileNames";
+import { startOfLine } from "./text";
 
 export interface Completions {
   /** What a choice replaces. */
@@ -47,11 +48,6 @@ export function completionsAt(
         ? /^(?:[^\t]*\t){4}$/
         : /^(?:[^\t]*\t){2}$/;
   return typeField.test(lead) ? { range, labels: types } : undefined;
-}
-
-function startOfLine(text: string, offset: number): number {
-  while (offset > 0 && text[offset - 1] !== "\n" && text[offset - 1] !== "\r") offset--;
-  return offset;
 }
 
 function endOfLineBefore(text: string, lineStart: number): number {

@@ -1,86 +1,84 @@
 import { getOrCreate } from "../base/collections";
-import { sentencesOf, type LabelledSentence } from "../corpus/document";
+import type { LabelledSentence } from "../corpus/document";
 import { sameSpan, type Entity } from "../corpus/span";
-import type { AnnotatedFile, Problem } from "./annotatedFile";
+import type { AnnotatedFile, Problem, SentenceAddress } from "./annotatedFile";
 import { entityProblem, retyping } from "./labelProblems";
 import { counted, quote } from "./wording";
 
-/** How often a string has each type. */
-interface Tally {
-  readonly form: string;
-  readonly counts: Map<string, number>;
+interface AddressedSentence {
+  readonly at: SentenceAddress;
+  readonly sentence: LabelledSentence;
 }
 
-/** Finds strings that a corpus labels in more than one way.  */
+/** Finds strings that a corpus labels in more than one way. */
 export class LabelIndex {
-  private readonly byForm = new Map<string, Tally>();
-  /** A sentence that an edit left alone keeps its `entities`, so its strings are looked up once. */
-  private readonly byEntities = new WeakMap<readonly Entity[], Tally[]>();
+  /** How often each string has each type. */
+  private readonly byForm = new Map<string, Map<string, number>>();
 
-  add(file: AnnotatedFile): void {
-    this.count(sentencesOf(file.documents), 1);
+  add(sentences: readonly LabelledSentence[]): void {
+    this.count(sentences, 1);
   }
 
-  remove(file: AnnotatedFile): void {
-    this.count(sentencesOf(file.documents), -1);
-  }
-
-  /** The same as removing and adding, but it passes over the sentences before and after an edit. */
-  replace(earlier: AnnotatedFile, file: AnnotatedFile): void {
-    const [before, after] = [sentencesOf(earlier.documents), sentencesOf(file.documents)];
-    const limit = Math.min(before.length, after.length);
-    let [head, tail] = [0, 0];
-    while (head < limit && before[head]!.entities === after[head]!.entities) head++;
-    while (head + tail < limit && before.at(-1 - tail)!.entities === after.at(-1 - tail)!.entities) tail++;
-    this.count(before.slice(head, before.length - tail), -1);
-    this.count(after.slice(head, after.length - tail), 1);
+  remove(sentences: readonly LabelledSentence[]): void {
+    this.count(sentences, -1);
   }
 
   /** Entities whose string has another type at least as often. They may be right, so they are only pointed out. */
-  problemsOf(file: AnnotatedFile): Problem[] {
+  problemsOf(file: AnnotatedFile, among: readonly AddressedSentence[] = allOf(file)): Problem[] {
     const problems: Problem[] = [];
     const reported = new Set<number>();
-    file.documents.forEach(({ sentences }, documentIndex) =>
-      sentences.forEach((sentence, sentenceIndex) =>
-        this.talliesOf(sentence).forEach(({ form, counts }, index) => {
-          if (counts.size < 2) return;
-          const entity = sentence.entities[index]!;
-          const own = counts.get(entity.type) ?? 0;
-          const [rival] = [...counts]
-            .filter(([type, count]) => type !== entity.type && count >= own)
-            .sort((a, b) => b[1] - a[1]);
-          if (!rival || sentence.entities.some((other) => other.type === rival[0] && sameSpan(other, entity))) return;
-          const at = { documentIndex, sentenceIndex };
-          const message = `${quote(form)} is ${entity.type} here (${counted(own, "time")} in the corpus) but ${rival[0]} elsewhere (${counted(rival[1], "time")}).`;
-          const details = { severity: "info", code: "inconsistent-label", message } as const;
-          const problem = entityProblem(file, at, entity, details, () => retyping(file, at, entity, rival[0]));
-          // One BSNLP row stands for all the mentions of its form.
-          if (file.format !== "bsnlp" || !reported.has(problem.range.from)) problems.push(problem);
-          reported.add(problem.range.from);
-        }),
-      ),
-    );
+    for (const { at, sentence } of among) {
+      for (const entity of sentence.entities) {
+        const problem = this.problemWith(file, at, sentence, entity);
+        if (!problem) continue;
+        // One BSNLP row stands for all the mentions of its form.
+        if (file.format !== "bsnlp" || !reported.has(problem.range.from)) problems.push(problem);
+        reported.add(problem.range.from);
+      }
+    }
     return problems;
+  }
+
+  private problemWith(
+    file: AnnotatedFile,
+    at: SentenceAddress,
+    sentence: LabelledSentence,
+    entity: Entity,
+  ): Problem | undefined {
+    const form = formOf(sentence, entity);
+    const counts = this.byForm.get(form);
+    if (!counts || counts.size < 2) return undefined;
+    const own = counts.get(entity.type) ?? 0;
+    const [rival] = [...counts]
+      .filter(([type, count]) => type !== entity.type && count >= own)
+      .sort((a, b) => b[1] - a[1]);
+    if (!rival || sentence.entities.some((other) => other.type === rival[0] && sameSpan(other, entity)))
+      return undefined;
+    const message = `${quote(form)} is ${entity.type} here (${counted(own, "time")} in the corpus) but ${rival[0]} elsewhere (${counted(rival[1], "time")}).`;
+    const details = { severity: "info", code: "inconsistent-label", message } as const;
+    return entityProblem(file, at, entity, details, () => retyping(file, at, entity, rival[0]));
   }
 
   private count(sentences: readonly LabelledSentence[], step: 1 | -1): void {
     for (const sentence of sentences) {
-      this.talliesOf(sentence).forEach(({ counts }, index) => {
-        const { type } = sentence.entities[index]!;
-        const count = (counts.get(type) ?? 0) + step;
-        if (count > 0) counts.set(type, count);
-        else counts.delete(type);
-      });
+      for (const entity of sentence.entities) {
+        const form = formOf(sentence, entity);
+        const counts = getOrCreate(this.byForm, form, () => new Map());
+        const count = (counts.get(entity.type) ?? 0) + step;
+        if (count > 0) counts.set(entity.type, count);
+        else counts.delete(entity.type);
+        if (counts.size === 0) this.byForm.delete(form);
+      }
     }
   }
+}
 
-  private talliesOf({ tokens, entities }: LabelledSentence): Tally[] {
-    let tallies = this.byEntities.get(entities);
-    if (!tallies) {
-      const forms = entities.map(({ start, end }) => tokens.slice(start, end).join(" "));
-      tallies = forms.map((form) => getOrCreate(this.byForm, form, () => ({ form, counts: new Map() })));
-      this.byEntities.set(entities, tallies);
-    }
-    return tallies;
-  }
+function formOf({ tokens }: LabelledSentence, { start, end }: Entity): string {
+  return end - start === 1 ? tokens[start]! : tokens.slice(start, end).join(" ");
+}
+
+function allOf({ documents }: AnnotatedFile): AddressedSentence[] {
+  return documents.flatMap(({ sentences }, documentIndex) =>
+    sentences.map((sentence, sentenceIndex) => ({ at: { documentIndex, sentenceIndex }, sentence })),
+  );
 }

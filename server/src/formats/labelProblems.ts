@@ -1,4 +1,4 @@
-import { spanText, type Sentence } from "../corpus/document";
+import { spanText, type Document, type Sentence } from "../corpus/document";
 import { forEachOverlap } from "../corpus/overlaps";
 import { crosses, sameSpan, type Entity } from "../corpus/span";
 import type { AnnotatedFile, Change, Fix, Problem, SentenceAddress } from "./annotatedFile";
@@ -6,31 +6,54 @@ import { allowOverlap, allows, declareType, type Overlap } from "./brat/configur
 import { isBratFile } from "./brat/read";
 import { sentenceAt } from "./changes";
 import { rangeOf } from "./prose";
-import { countTypes, isSlipFor, likeness, typesWithoutSlips } from "./typeNames";
+import { isSlipFor, likeness, typesWithoutSlips } from "./typeNames";
 import { quote } from "./wording";
 
 const MOST_TYPES_OFFERED = 6;
 
+/** A document's entities by type, and the indexes of the sentences in which some overlap. */
+interface Summary {
+  readonly types: Map<string, number>;
+  readonly overlapping: number[];
+}
+
+/** An edit leaves the other documents of a column file as they are. */
+const summarised = new WeakMap<Document, Summary>();
+
 /** What is wrong with labels that were read well, in any format: their types, and how they overlap. */
 export function labelProblems(file: AnnotatedFile): Problem[] {
   const problems: Problem[] = [];
-  const counts = countTypes(file);
-  const knownTypes = file.declaredTypes.size > 0 ? new Set(file.declaredTypes.keys()) : typesWithoutSlips(counts);
-  const areAllKnown = [...counts.keys()].every((type) => knownTypes.has(type));
-  file.documents.forEach(({ sentences }, documentIndex) =>
-    sentences.forEach(({ entities }, sentenceIndex) => {
-      if (areAllKnown && entities.length < 2) return;
-      for (const entity of areAllKnown ? [] : entities) {
-        if (!knownTypes.has(entity.type))
-          problems.push(unknownType(file, { documentIndex, sentenceIndex }, entity, knownTypes));
-      }
+  const summaries = file.documents.map(summaryOf);
+  const counts = new Map<string, number>();
+  for (const { types } of summaries) types.forEach((count, type) => counts.set(type, (counts.get(type) ?? 0) + count));
+  const known = file.declaredTypes.size > 0 ? new Set(file.declaredTypes.keys()) : typesWithoutSlips(counts);
+  const unknown = [...counts.keys()].filter((type) => !known.has(type));
+  summaries.forEach(({ types, overlapping }, documentIndex) => {
+    const { sentences } = file.documents[documentIndex]!;
+    for (const sentenceIndex of unknown.some((type) => types.has(type)) ? sentences.keys() : overlapping) {
+      const at = { documentIndex, sentenceIndex };
+      const { entities } = sentences[sentenceIndex]!;
+      for (const entity of entities) if (!known.has(entity.type)) problems.push(unknownType(file, at, entity, known));
       forEachOverlap(entities, (first, second) => {
-        const problem = overlapProblem(file, { documentIndex, sentenceIndex }, first, second);
+        const problem = overlapProblem(file, at, first, second);
         if (problem) problems.push(problem);
       });
-    }),
-  );
+    }
+  });
   return problems;
+}
+
+function summaryOf(document: Document): Summary {
+  let summary = summarised.get(document);
+  if (summary) return summary;
+  summarised.set(document, (summary = { types: new Map(), overlapping: [] }));
+  const { types, overlapping } = summary;
+  document.sentences.forEach(({ entities }, sentenceIndex) => {
+    for (const { type } of entities) types.set(type, (types.get(type) ?? 0) + 1);
+    if (entities.some(({ start }, index) => index > 0 && start < entities[index - 1]!.end))
+      overlapping.push(sentenceIndex);
+  });
+  return summary;
 }
 
 /** A problem with one entity, shown where the annotation file states it. Its fixes are planned when asked for. */

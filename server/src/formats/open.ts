@@ -15,7 +15,10 @@ import { markProse } from "./prose";
 import { recognise, type Recognised } from "./recognise";
 
 export interface OpenOptions extends ReadOptions {
-  /** The last reading of this file. A column file stays one, and its unchanged sentences are not parsed again. */
+  /**
+   * The last reading of this file. A column file stays one, and takes over the sentences that did not change. Their
+   * ranges then follow the new text, so plan no more edits on the old reading.
+   */
   readonly previous?: AnnotatedFile;
 }
 

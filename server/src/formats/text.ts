@@ -21,8 +21,15 @@ export function* linesOf(text: string, start = 0): Generator<Line> {
   }
 }
 
+export function startOfLine(text: string, offset: number): number {
+  while (offset > 0 && text[offset - 1] !== "\n" && text[offset - 1] !== "\r") offset--;
+  return offset;
+}
+
 export function isBlank(text: string): boolean {
-  return !/[^\s\u200B]/.test(text);
+  // Nearly every line and cell starts with visible ASCII, which settles it without the cost of a search.
+  const first = text.charCodeAt(0);
+  return !(first > 0x20 && first < 0x7f) && !/[^\s\u200B]/.test(text);
 }
 
 export function rangeOfLine({ from, to }: Line): TextRange {

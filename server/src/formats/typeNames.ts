@@ -1,17 +1,6 @@
-import type { AnnotatedFile } from "./annotatedFile";
-
 /** A type is suspected only beside one that is this many times as common. */
 const RARITY = 5;
 const MOST_COMPARED = 50;
-
-export function countTypes({ documents }: AnnotatedFile): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { sentences } of documents) {
-    for (const { entities } of sentences)
-      for (const { type } of entities) counts.set(type, (counts.get(type) ?? 0) + 1);
-  }
-  return counts;
-}
 
 /** The types that a file uses, less those that look like a slip for a far commoner one. */
 export function typesWithoutSlips(counts: ReadonlyMap<string, number>): Set<string> {

@@ -58,7 +58,8 @@ export class Cursor {
   get problems(): Problem[] {
     const { start, end } = this.location.range;
     const near = this.path === this.file.annotationPath ? this.text.lines(start.line, end.line) : this.range;
-    const shown = problemsShownIn(this.path, this.text, this.file, this.corpus.problemsOf(this.file));
+    const places = this.path === this.file.textPath ? this.tokens : placesOf(this.file);
+    const shown = problemsShownIn(this.path, this.text, this.file, this.corpus.problemsOf(this.file, places));
     return shown.filter(({ range }) => touches(range, near));
   }
 

@@ -19,20 +19,31 @@ export interface Mention<E extends Entity = Entity> extends Place {
 }
 
 const places = new WeakMap<AnnotatedFile, Place[]>();
+const starts = new WeakMap<AnnotatedFile, number[]>();
 
 /** In reading order. */
 export function placesOf(file: AnnotatedFile): readonly Place[] {
-  let all = places.get(file);
-  if (!all) {
-    all = [];
-    for (const [documentIndex, document] of file.documents.entries()) {
-      for (const [sentenceIndex, sentence] of document.sentences.entries()) {
-        all.push({ file, at: { documentIndex, sentenceIndex }, document, sentence });
-      }
-    }
-    places.set(file, all);
+  if (!places.has(file)) places.set(file, placesIn(file, { start: 0, end: Infinity }));
+  return places.get(file)!;
+}
+
+/** A stretch of `placesOf`, at no cost for the rest. It may reach past either end. */
+export function placesIn(file: AnnotatedFile, { start, end }: Span): Place[] {
+  const firsts = documentStarts(file);
+  const found: Place[] = [];
+  let documentIndex = firstIndexWhere(file.documents.length, (index) => firsts[index + 1]! > start);
+  for (let index = Math.max(0, start); index < Math.min(end, firsts.at(-1)!); index++) {
+    while (firsts[documentIndex + 1]! <= index) documentIndex++;
+    found.push(placeAt(file, { documentIndex, sentenceIndex: index - firsts[documentIndex]! })!);
   }
-  return all;
+  return found;
+}
+
+/** How many sentences come before each document, and at last how many there are. */
+function documentStarts(file: AnnotatedFile): number[] {
+  let count = 0;
+  if (!starts.has(file)) starts.set(file, [0, ...file.documents.map(({ sentences }) => (count += sentences.length))]);
+  return starts.get(file)!;
 }
 
 export function placeAt(file: AnnotatedFile, at: SentenceAddress): Place | undefined {
@@ -43,21 +54,20 @@ export function placeAt(file: AnnotatedFile, at: SentenceAddress): Place | undef
 
 /** Indexes into `placesOf`: the sentences that touch a range of the text. */
 export function sentencesTouching(file: AnnotatedFile, { from, to }: TextRange): Span {
-  const all = placesOf(file);
+  const count = documentStarts(file).at(-1)!;
+  const extentAt = (start: number): TextRange => extentOf(placesIn(file, { start, end: start + 1 })[0]!.sentence);
   return {
-    start: firstIndexWhere(all.length, (index) => extentOf(all[index]!.sentence).to >= from),
-    end: firstIndexWhere(all.length, (index) => extentOf(all[index]!.sentence).from > to),
+    start: firstIndexWhere(count, (index) => extentAt(index).to >= from),
+    end: firstIndexWhere(count, (index) => extentAt(index).from > to),
   };
 }
 
 /** The tokens under a cursor or selection, in each sentence. In a column file a token stands for its whole line. */
 export function tokensUnder(file: AnnotatedFile, text: PlacedText, selected: TextRange): (Place & { span: Span })[] {
   const { from, to } = file.format === "conll" ? wholeLines(text, selected) : selected;
-  const { start, end } = sentencesTouching(file, { from, to });
   // A cursor touches the tokens on both sides of it. A selection must take in a character.
   const reach = from === to ? 1 : 0;
-  return placesOf(file)
-    .slice(start, end)
+  return placesIn(file, sentencesTouching(file, { from, to }))
     .map((place) => ({ ...place, span: tokensIn(place.sentence.tokenRanges, { from: from - reach, to: to + reach }) }))
     .filter(({ span }) => span.start < span.end);
 }

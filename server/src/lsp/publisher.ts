@@ -4,10 +4,17 @@ import { diagnosticsOf, projectDiagnostics, wholeFileDiagnostic } from "./featur
 import { paintingOf } from "./features/painting";
 import { sceneOf } from "./scene";
 import type { Service } from "./service";
+import { FileSuggestions } from "./suggestions";
 import type { OpenBuffer } from "./workspace/openBuffer";
 
 /** Predictions and the files of a corpus arrive many to the second, and the screen need not follow each. */
 const BACKGROUND_DELAY_MS = 150;
+
+/** Whose suggestions a pass works out anew, from the least to the most. The rest follow when the user pauses. */
+const extents = ["edited", "visible", "all"] as const;
+type Extent = (typeof extents)[number];
+
+const PAUSE_MS = 300;
 
 const FIRST_SCREEN: readonly LineRange[] = [{ first: 0, last: 60 }];
 
@@ -19,7 +26,9 @@ export class Publisher {
   private readonly sent = new Map<string, string>();
   private readonly faultyFiles = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
-  private isUrgent = false;
+  private readonly views = new Map<string, FileSuggestions>();
+  /** What the timer is set for, if for something that cannot wait. */
+  private urgent: Extent | undefined;
 
   constructor(private readonly service: Service) {
     service.onDidChange(() => this.refreshLater());
@@ -27,11 +36,12 @@ export class Publisher {
   }
 
   /** After the messages that have already arrived, so that a burst of keystrokes costs one pass. */
-  refresh(): void {
-    if (this.isUrgent) return;
-    clearTimeout(this.timer);
-    this.isUrgent = true;
-    this.timer = setTimeout(() => this.publish());
+  refresh(extent: Extent = "all"): void {
+    if (!this.urgent) {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.publish(this.urgent));
+    }
+    if (!this.urgent || extents.indexOf(extent) > extents.indexOf(this.urgent)) this.urgent = extent;
   }
 
   look(path: string, visible: readonly LineRange[]): void {
@@ -43,25 +53,27 @@ export class Publisher {
 
   forget(path: string, uri: string): void {
     this.viewports.delete(path);
+    this.views.delete(path);
     this.service.predictions.want(path, []);
     if (this.sent.delete(path)) this.service.host.publish(uri, undefined, []);
   }
 
   dispose(): void {
     clearTimeout(this.timer);
-    this.isUrgent = true;
+    this.urgent = "all";
   }
 
   /** Now, rather than when the timer would have. */
-  publish(): void {
+  publish(extent: Extent = "all"): void {
+    if (extent === "all") this.views.clear();
     const order = [...this.viewports.keys()];
     const buffers = this.service.workspace.buffers.all().sort((a, b) => order.indexOf(a.path) - order.indexOf(b.path));
-    const corpusFiles = buffers.filter((buffer) => this.publishSafely(buffer));
+    const corpusFiles = buffers.filter((buffer) => this.publishSafely(buffer, extent));
     this.publishProjectFaults();
     // Changes that this pass caused, by reading a file anew, are already in it.
     clearTimeout(this.timer);
-    this.timer = undefined;
-    this.isUrgent = false;
+    this.timer = extent === "all" ? undefined : setTimeout(() => this.publish(), PAUSE_MS);
+    this.urgent = undefined;
     const current = corpusFiles.at(-1);
     if (current) this.service.enter(current.path);
   }
@@ -71,10 +83,10 @@ export class Publisher {
   }
 
   /** Returns whether the document is a corpus file. */
-  private publishSafely(buffer: OpenBuffer): boolean {
+  private publishSafely(buffer: OpenBuffer, extent: Extent): boolean {
     const { uri, version } = buffer.document;
     try {
-      return this.publishFor(buffer);
+      return this.publishFor(buffer, extent);
     } catch (error) {
       if (!(error instanceof UserError)) this.service.host.log(error);
       else if (this.isNews(buffer.path, error.message)) {
@@ -84,7 +96,7 @@ export class Publisher {
     }
   }
 
-  private publishFor({ path, document: { uri, version } }: OpenBuffer): boolean {
+  private publishFor({ path, document: { uri, version } }: OpenBuffer, extent: Extent): boolean {
     const { host, workspace, predictions } = this.service;
     const file = workspace.fileAt(path);
     if (!file) {
@@ -92,7 +104,9 @@ export class Publisher {
       this.forget(path, uri);
       return false;
     }
-    const scene = sceneOf(this.service, file, path, this.viewports.get(path) ?? FIRST_SCREEN);
+    const view = new FileSuggestions(file, this.service, this.views.get(path), extent === "visible");
+    this.views.set(path, view);
+    const scene = sceneOf(this.service, view, path, this.viewports.get(path) ?? FIRST_SCREEN);
     predictions.want(
       path,
       scene.searched.map(({ sentence }) => sentence),

@@ -3,7 +3,7 @@ import type { AnnotatedFile, Problem } from "../formats/annotatedFile";
 import type { LineRange, Settings } from "../protocol/editor";
 import type { Suggestion } from "../review/ranking";
 import { problemsShownIn } from "./features/problems";
-import { sentencesTouching, type Mention, type Place } from "./places";
+import { placesOf, sentencesTouching, type Mention, type Place } from "./places";
 import type { Service } from "./service";
 import type { FileSuggestions } from "./suggestions";
 import type { Corpus } from "./workspace/corpus";
@@ -26,17 +26,18 @@ export interface Scene {
   readonly found: readonly Mention<Suggestion>[];
 }
 
-export function sceneOf(service: Service, file: AnnotatedFile, path: string, visible: readonly LineRange[]): Scene {
+export function sceneOf(service: Service, view: FileSuggestions, path: string, visible: readonly LineRange[]): Scene {
   const { workspace, settings } = service;
+  const { file } = view;
   const text = workspace.buffers.placed(path);
   const focus = text.lines(visible[0]!.first, visible[0]!.last);
   const corpus = workspace.corpusOf(file);
-  const view = service.suggestionsFor(file);
   // The user works on the text, so the annotation file of a pair shows no suggestions.
   const nearby =
     path === file.textPath
       ? view.around(sentencesTouching(file, focus), settings.suggestionLimit)
       : { searched: [], found: [] };
-  const problems = problemsShownIn(path, text, file, corpus.problemsOf(file));
+  const places = path === file.textPath ? nearby.searched : placesOf(file);
+  const problems = problemsShownIn(path, text, file, corpus.problemsOf(file, places));
   return { path, text, file, corpus, settings, visible, focus, problems, view, ...nearby };
 }

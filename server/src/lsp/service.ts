@@ -108,7 +108,7 @@ export class Service implements Services {
   exclusively<Result>(action: () => Promise<Result> | Result): Promise<Result> {
     const result = this.lastAction.then(action).finally(() => {
       this.changed.fire();
-      this.publisher.refresh();
+      this.publisher.refresh("visible");
     });
     this.lastAction = result.catch(() => {});
     return result;
@@ -123,7 +123,7 @@ export class Service implements Services {
 
   change(uri: string, version: number, changes: TextDocumentContentChangeEvent[]): void {
     this.workspace.buffers.get(pathOf(uri) ?? "")?.update(changes, version);
-    this.publisher.refresh();
+    this.publisher.refresh("edited");
   }
 
   close(uri: string): void {

@@ -1,44 +1,45 @@
+import type { Sentence } from "../corpus/document";
 import type { Entity, Span } from "../corpus/span";
 import type { AnnotatedFile } from "../formats/annotatedFile";
 import type { FileDecisions, SentenceDecisions } from "../review/fileDecisions";
 import { suggestAll } from "../review/missed";
 import type { Suggestion } from "../review/ranking";
-import { placesOf, type Mention, type Place } from "./places";
+import { placesIn, type Mention, type Place } from "./places";
 import type { Service } from "./service";
 
 /** How far from the screen suggestions are looked for, which bounds the work of a keystroke and of the model. */
 const NEARBY_SENTENCES = 1000;
 
+interface Ranked {
+  readonly suggestions: readonly Suggestion[];
+  readonly decided: SentenceDecisions | undefined;
+}
+
 /** What is suggested in one reading of a file. Every feature asks here. Make a new one after any change. */
 export class FileSuggestions {
+  private readonly ranked: WeakMap<Sentence, Ranked>;
+  private rank: ((place: Place) => Ranked) | undefined;
+  private readonly lags: boolean;
   private readonly decisions: FileDecisions | undefined;
-  private readonly rank: (place: Place) => Suggestion[];
 
+  /** With `earlier`, only the sentences edited since are ranked, or the visible ones too, and the lexicon may lag. */
   constructor(
-    private readonly file: AnnotatedFile,
-    { workspace, predictions, settings, review }: Pick<Service, "workspace" | "predictions" | "settings" | "review">,
+    readonly file: AnnotatedFile,
+    private readonly service: Pick<Service, "workspace" | "predictions" | "settings" | "review">,
+    earlier?: FileSuggestions,
+    private readonly renewsVisible = false,
   ) {
-    const { config, audit, decisionsIfReadable } = workspace.projectOf(file.textPath);
-    this.decisions = decisionsIfReadable?.forFile(file);
-    const shared = {
-      learner: review.of(file).learner,
-      unlabelled: this.decisions?.isUnlabelled,
-      lexicon: workspace.corpusOf(file).lexicon,
-      rules: config.rules,
-      threshold: settings.threshold ?? undefined,
-    };
-    this.rank = ({ sentence, at }) =>
-      suggestAll(sentence, { ...shared, candidates: predictions.cached(sentence), decided: this.decisions?.at(at) })
-        // An audit measures the suggestions, so whoever answers it must not see them.
-        .filter((suggestion) => !audit?.covers(sentence.tokens, suggestion));
+    this.ranked = earlier?.ranked ?? new WeakMap();
+    this.lags = earlier !== undefined;
+    this.decisions = service.workspace.projectOf(file.textPath).decisionsIfReadable?.forFile(file);
   }
 
   in(place: Place): Mention<Suggestion>[] {
-    return this.rank(place).map((entity) => ({ ...place, entity }));
+    return this.rankedAt(place).suggestions.map((entity) => ({ ...place, entity }));
   }
 
-  decided({ at }: Place): SentenceDecisions | undefined {
-    return this.decisions?.at(at);
+  decided(place: Place): SentenceDecisions | undefined {
+    return this.ranked.get(place.sentence)?.decided ?? this.decisions?.at(place.at);
   }
 
   /** The sentence's labels, and the accepted entities that only the decisions file holds. */
@@ -48,16 +49,44 @@ export class FileSuggestions {
 
   /** Searches the visible sentences and then outwards from them, until it has `limit`. Both lists are in that order. */
   around(visible: Span, limit: number): { searched: Place[]; found: Mention<Suggestion>[] } {
-    const all = placesOf(this.file);
-    const searched = all.slice(visible.start, visible.end);
+    const searched = placesIn(this.file, visible);
+    if (this.renewsVisible) for (const { sentence } of searched) this.ranked.delete(sentence);
     const found = searched.flatMap((place) => this.in(place));
+    const above = placesIn(this.file, { start: visible.start - NEARBY_SENTENCES, end: visible.start }).reverse();
+    const below = placesIn(this.file, { start: visible.end, end: visible.end + NEARBY_SENTENCES });
     for (let distance = 0; distance < NEARBY_SENTENCES; distance++) {
-      for (const place of [all[visible.end + distance], all[visible.start - 1 - distance]]) {
+      for (const place of [below[distance], above[distance]]) {
         if (!place || found.length >= limit || searched.length >= NEARBY_SENTENCES) continue;
         searched.push(place);
         found.push(...this.in(place));
       }
     }
     return { searched, found };
+  }
+
+  private rankedAt(place: Place): Ranked {
+    let ranked = this.ranked.get(place.sentence);
+    if (!ranked) this.ranked.set(place.sentence, (ranked = (this.rank ??= this.ranker())(place)));
+    return ranked;
+  }
+
+  private ranker(): (place: Place) => Ranked {
+    const { file, decisions } = this;
+    const { workspace, predictions, settings, review } = this.service;
+    const { config, audit } = workspace.projectOf(file.textPath);
+    const corpus = workspace.corpusOf(file);
+    const shared = {
+      learner: review.of(file).learner,
+      unlabelled: decisions?.isUnlabelled,
+      lexicon: this.lags ? corpus.laggingLexicon : corpus.lexicon,
+      rules: config.rules,
+      threshold: settings.threshold ?? undefined,
+    };
+    return ({ sentence, at }) => {
+      const decided = decisions?.at(at);
+      const all = suggestAll(sentence, { ...shared, candidates: predictions.cached(sentence), decided });
+      // An audit measures the suggestions, so whoever answers it must not see them.
+      return { decided, suggestions: all.filter((suggestion) => !audit?.covers(sentence.tokens, suggestion)) };
+    };
   }
 }

@@ -1,7 +1,8 @@
+import { groupBy } from "../base/collections";
 import type { LabelledSentence } from "../corpus/document";
 import { distinctEntities, sameEntity, sameSpan, type Entity } from "../corpus/span";
 import type { Decision, DecisionDraft } from "./decisionLines";
-import { SentenceKeys, type LabelledDocument, type SentencePosition } from "./sentenceKeys";
+import { contentOf, SentenceKeys, type LabelledDocument, type SentencePosition } from "./sentenceKeys";
 
 export interface SentenceDecisions {
   /** Accepted entities that the corpus does not hold, because its format cannot. They count as labels. */
@@ -16,43 +17,37 @@ export interface SentenceDecisions {
 
 export const UNDECIDED: SentenceDecisions = { accepted: [], rejected: [], disagreements: [], decisions: [] };
 
+const keysOf = new WeakMap<readonly LabelledDocument[], SentenceKeys>();
+
 /** The standing decisions about one file, placed in one version of its content. */
 export class FileDecisions {
-  private readonly bySentence = new Map<LabelledSentence, Decision[]>();
-  private readonly positions = new Map<string, SentencePosition>();
-  private keys: SentenceKeys | undefined;
+  private readonly byContent: Map<string, Decision[]>;
 
   constructor(
     private readonly file: string,
     private readonly documents: readonly LabelledDocument[],
     decisions: readonly Decision[],
   ) {
-    for (const decision of decisions) {
-      const at = this.sentenceKeys().find(decision.sentence);
-      if (!at) continue;
-      const sentence = this.sentenceAt(at);
-      if (decision.start >= decision.end || decision.end > sentence.tokens.length) continue;
-      this.positions.set(decision.id, at);
-      this.bySentence.set(sentence, [...(this.bySentence.get(sentence) ?? []), decision]);
-    }
+    this.byContent = groupBy(decisions, ({ sentence }) => sentence.content);
   }
 
   at(at: SentencePosition): SentenceDecisions {
     const sentence = this.sentenceAt(at);
-    const decisions = this.bySentence.get(sentence);
-    return decisions ? settle(decisions, sentence.entities) : UNDECIDED;
+    const decisions = this.about(sentence);
+    return decisions.length > 0 ? settle(decisions, sentence.entities) : UNDECIDED;
   }
 
   /** Whether the file has no labels, apart from those that were accepted. */
   get isUnlabelled(): boolean {
     const wasAccepted = (sentence: LabelledSentence) => (label: Entity) =>
-      this.bySentence.get(sentence)?.some((decision) => sameEntity(decision, label));
+      this.namedBy(sentence).some((decision) => sameEntity(decision, label));
     return this.documents.every(({ sentences }) => sentences.every((each) => each.entities.every(wasAccepted(each))));
   }
 
   /** Undefined when the decision's sentence has changed or gone. */
-  positionOf(decision: Decision): SentencePosition | undefined {
-    return this.positions.get(decision.id);
+  positionOf({ sentence, start, end }: Decision): SentencePosition | undefined {
+    const at = this.sentenceKeys().find(sentence);
+    return at && start < end && end <= this.sentenceAt(at).tokens.length ? at : undefined;
   }
 
   /** A decision for `DecisionLog.record`. Pass `inCorpus` with an accept that is also written as a label. */
@@ -64,7 +59,7 @@ export class FileDecisions {
   ): DecisionDraft {
     const { start, end, type } = entity;
     const sentence = this.sentenceAt(at);
-    const earlier = (this.bySentence.get(sentence) ?? []).filter((decision) => sameSpan(decision, entity));
+    const earlier = this.about(sentence).filter((decision) => sameSpan(decision, entity));
     return {
       verdict,
       text: sentence.tokens.slice(start, end).join(" "),
@@ -79,12 +74,26 @@ export class FileDecisions {
     };
   }
 
+  /** Placing a decision takes a pass over the file, which a keystroke in an undecided sentence is spared. */
+  private about(sentence: LabelledSentence): Decision[] {
+    return this.namedBy(sentence).filter((decision) => {
+      const at = this.positionOf(decision);
+      return at && this.sentenceAt(at) === sentence;
+    });
+  }
+
+  /** The decisions about this sentence or an identical one. */
+  private namedBy(sentence: LabelledSentence): readonly Decision[] {
+    return this.byContent.size > 0 ? (this.byContent.get(contentOf(sentence)) ?? []) : [];
+  }
+
   private sentenceAt({ documentIndex, sentenceIndex }: SentencePosition): LabelledSentence {
     return this.documents[documentIndex]!.sentences[sentenceIndex]!;
   }
 
   private sentenceKeys(): SentenceKeys {
-    return (this.keys ??= new SentenceKeys(this.documents));
+    if (!keysOf.has(this.documents)) keysOf.set(this.documents, new SentenceKeys(this.documents));
+    return keysOf.get(this.documents)!;
   }
 }
 

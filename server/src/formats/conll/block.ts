@@ -27,7 +27,8 @@ export interface SentenceRows {
   /** The whole block. */
   readonly text: string;
   readonly tokens: string[];
-  readonly lineStarts: number[];
+  /** Where each token starts and ends, in turn. */
+  readonly tokenEdges: number[];
   /** By label column, then by token. A label that is missing or malformed is empty. */
   readonly labels: string[][];
   /** The tokens that have such a label. */
@@ -69,10 +70,10 @@ export function parseBlock(text: string, layout: Layout): Block {
       continue;
     }
     const labels = layout.labelColumns.map((column) => (cells[column] ? labelOf(cells[column], layout) : ""));
-    const name = cells[layout.sentenceColumn ?? -1]?.text || sentenceName;
+    const name = (layout.sentenceColumn !== undefined && cells[layout.sentenceColumn]?.text) || sentenceName;
     if (name !== sentenceName) [rows, sentenceName] = [undefined, name];
     if (!rows || (mayEnd && !labels.some((label) => label.startsWith("I-")))) {
-      items.push((rows = { text, tokens: [], lineStarts: [], labels: labels.map(() => []), damaged: [] }));
+      items.push((rows = { text, tokens: [], tokenEdges: [], labels: labels.map(() => []), damaged: [] }));
     }
     if (!isSound) {
       problems.push(badLabel(line, cells, layout));
@@ -83,8 +84,9 @@ export function parseBlock(text: string, layout: Layout): Block {
     if (!isPlain) problems.push(...invisibleCharacters(token, line));
     const word = layout.notation.name === "WebAnno labels" ? unescapeWebAnno(token.text) : token.text;
     rows.tokens.push(isPlain ? word : word.normalize());
-    rows.lineStarts.push(line.from);
-    for (const [column, label] of labels.entries()) {
+    rows.tokenEdges.push(line.from + token.from, line.from + token.to);
+    for (let column = 0; column < labels.length; column++) {
+      const label = labels[column]!;
       rows.labels[column]!.push(isSound || layout.notation.accepts(label, layout.style) ? label : "");
     }
     mayEnd = layout.header !== undefined && cells.at(-1)!.text.includes("EndOfSentence");

@@ -1,20 +1,32 @@
-import { firstIndexWhere } from "../../base/collections";
+import { firstIndexWhere, groupBy } from "../../base/collections";
+import { SchemeEvidence } from "../../corpus/schemes";
 import { parseBlock, type Block } from "./block";
+import type { DecodedBlock } from "./documents";
 import type { Layout } from "./layout";
 
+/** Lasts from one reading of a file to the next, so that an edit only moves the sentences after it. */
 export interface PlacedBlock {
   readonly block: Block;
-  readonly offset: number;
+  offset: number;
+  decoded: DecodedBlock | undefined;
 }
 
 export interface BlockedText {
   readonly text: string;
   readonly blocks: readonly PlacedBlock[];
+  /** Of all its blocks together. */
+  readonly evidence: SchemeEvidence;
 }
 
-/** Cuts a file at its blank lines. Blocks that an earlier version had, under the same layout, are not parsed again. */
-export function readBlocks(text: string, layout: Layout, earlier?: BlockedText): PlacedBlock[] {
-  if (!earlier) return cut(text, 0, text.length, (source) => parseBlock(source, layout));
+/** Cuts a file at its blank lines. It takes over the blocks of an earlier version, which had the same layout. */
+export function readBlocks(text: string, layout: Layout, earlier?: BlockedText): BlockedText {
+  const evidence = new SchemeEvidence();
+  const parse = (source: string, offset: number): PlacedBlock => {
+    const block = parseBlock(source, layout);
+    evidence.include(block.evidence);
+    return { block, offset, decoded: undefined };
+  };
+  if (!earlier) return { text, blocks: cut(text, 0, text.length, parse), evidence };
 
   const { blocks } = earlier;
   const prefix = commonLength(text, earlier.text, "start");
@@ -25,21 +37,32 @@ export function readBlocks(text: string, layout: Layout, earlier?: BlockedText):
   const after = firstIndexWhere(blocks.length, (i) => blocks[i]!.offset > earlier.text.length - suffix) + 1;
   const [from, to] = [blocks[first]?.offset ?? 0, (blocks[after]?.offset ?? earlier.text.length) + growth];
 
-  const known = new Map(blocks.slice(first, after).map(({ block }) => [block.text, block]));
-  // A new block gets its own copy of the text: a slice would keep this version of the whole file in memory.
-  const middle = cut(text, from, to, (source) => known.get(source) ?? parseBlock(structuredClone(source), layout));
-  const moved = blocks.slice(after).map(({ block, offset }) => ({ block, offset: offset + growth }));
-  return blocks.slice(0, first).concat(middle, moved);
+  const unclaimed = groupBy(blocks.slice(first, after).reverse(), ({ block }) => block.text);
+  const middle = cut(text, from, to, (source, offset) => {
+    const known = unclaimed.get(source)?.pop();
+    // A new block gets its own copy of the text: a slice would keep this version of the whole file in memory.
+    return known ? Object.assign(known, { offset }) : parse(structuredClone(source), offset);
+  });
+  evidence.include(earlier.evidence);
+  for (const { block } of [...unclaimed.values()].flat()) evidence.include(block.evidence, -1);
+  const moved = blocks.slice(after);
+  for (const placed of moved) placed.offset += growth;
+  return { text, blocks: blocks.slice(0, first).concat(middle, moved), evidence };
 }
 
 /** Each block runs up to a blank line, and includes its own last line end. */
-function cut(text: string, from: number, to: number, blockOf: (source: string) => Block): PlacedBlock[] {
+function cut(
+  text: string,
+  from: number,
+  to: number,
+  blockOf: (source: string, offset: number) => PlacedBlock,
+): PlacedBlock[] {
   const blankLines = /(\r\n|\n|\r(?!\n))(?:[^\S\r\n]|\u200B)*[\r\n]\s*(?<=[\r\n])/g;
   const blocks: PlacedBlock[] = [];
   for (let offset = from; offset < to;) {
     blankLines.lastIndex = offset;
     const match = blankLines.exec(text);
-    blocks.push({ block: blockOf(text.slice(offset, match ? match.index + match[1]!.length : undefined)), offset });
+    blocks.push(blockOf(text.slice(offset, match ? match.index + match[1]!.length : undefined), offset));
     offset = match ? blankLines.lastIndex : text.length;
   }
   return blocks;

@@ -1,4 +1,5 @@
 import type { TextRange } from "../../corpus/document";
+import { isBlank } from "../text";
 
 export type Separator = "tab" | "space";
 
@@ -23,7 +24,7 @@ export function splitCells(line: string, separator: Separator): Cell[] {
     if (from < to || separator === "tab") cells.push({ text: line.slice(from, to), from, to });
     start = index + 1;
   }
-  while (cells.length > 1 && /^[\s\u200B]*$/.test(cells.at(-1)!.text)) cells.pop();
+  while (cells.length > 1 && isBlank(cells.at(-1)!.text)) cells.pop();
   return cells;
 }
 

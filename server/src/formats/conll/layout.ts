@@ -85,7 +85,7 @@ export function labelIn(cell: string, attribute: string | undefined): string {
 }
 
 function columnOf({ rows, width }: Sample, column: number): string[] {
-  return rows.filter((row) => row.length === width || width > 8).flatMap((row) => row[column] || []);
+  return rows.filter((row) => row[column] && (row.length === width || width > 8)).map((row) => row[column]!);
 }
 
 function isWebAnno(sample: Sample): boolean {
@@ -154,7 +154,7 @@ function findLayers(sample: Sample, columns: Map<number, string[]>): Pick<Layout
   const hasEntities = (column: number): boolean => columns.get(column)!.some((cell) => !isOutside(cell));
   for (const [column, cells] of columns) {
     if (!holdsTags(cells)) continue;
-    const types = cells.flatMap((cell) => tagsIn(cell, "prefixed")?.[0]?.type ?? []);
+    const types = cells.map((cell) => tagsIn(cell, "prefixed")?.[0]?.type).filter((type) => type !== undefined);
     if (shareOf(types, (type) => CHUNK_TYPE.test(type)) > 0.5) ignored.push(`column ${column + 1} holds chunks`);
     else if (layers.length > 0 && repeats(sample, layers[0]!, column)) {
       ignored.push(`column ${column + 1} labels the same spans as column ${layers[0]! + 1}`);

@@ -1,5 +1,4 @@
 import type { TextRange } from "../../corpus/document";
-import { SchemeEvidence } from "../../corpus/schemes";
 import { sameEntity, type Entity } from "../../corpus/span";
 import type { AnnotatedFile, Problem, ReadOptions } from "../annotatedFile";
 import { sentenceAt } from "../changes";
@@ -19,18 +18,16 @@ export function isColumnFile(file: AnnotatedFile | undefined): file is ColumnFil
   return file !== undefined && "conventions" in file;
 }
 
-/** No closure here may mention `previous` or `options`: each reading would keep all those before it alive. */
+/** No closure here may mention `previous`, `earlier` or `options`: each reading would keep all those before it alive. */
 export function readColumns(path: string, text: string, options: ReadOptions, previous?: AnnotatedFile): ColumnFile {
   const overrides = options.columns?.(path);
   const layout = detectLayout(text, overrides);
-  const isReusable = isColumnFile(previous) && sameLayout(previous.conventions.layout, layout);
-  const blocks = readBlocks(text, layout, isReusable ? previous : undefined);
+  const earlier = isColumnFile(previous) && sameLayout(previous.conventions.layout, layout) ? previous : undefined;
+  const { blocks, evidence } = readBlocks(text, layout, earlier);
 
-  const evidence = new SchemeEvidence();
-  for (const { block } of blocks) evidence.include(block.evidence);
   const scheme = overrides?.scheme ?? (layout.style === "type-only" ? "IO" : evidence.scheme);
   const spelling = { scheme, style: layout.style, blanks: layout.blanks };
-  const { documents, problems, votes } = assembleDocuments(path, blocks, layout, spelling);
+  const { documents, problems, votes } = assembleDocuments(path, blocks, layout, spelling, earlier?.documents);
   if (layout.labelColumns.length === 0 && documents.length > 0) problems.unshift(noEntityTags(path, text, layout));
   const order = overrides?.order ?? (votes < 0 ? "inner-first" : "outer-first");
   const conventions = { layout, spelling, order, nesting: options.nesting };
@@ -51,6 +48,7 @@ export function readColumns(path: string, text: string, options: ReadOptions, pr
     }),
     text,
     blocks,
+    evidence,
     conventions,
   };
 }

@@ -1,12 +1,12 @@
 import type { DiscontinuousEntity, Sentence, TextRange } from "../../corpus/document";
 import { distinctEntities, type Entity } from "../../corpus/span";
 import { refuseDeepNesting } from "../limits";
-import { linesOf } from "../text";
+import { linesOf, startOfLine } from "../text";
 import type { BlockProblem, SentenceRows } from "./block";
 import type { Cell } from "./cells";
 import type { Layout } from "./layout";
 import type { Layered, Spelling } from "./notation";
-import { cellsOf, labelRange, shift, tokenCell } from "./rows";
+import { cellsOf, labelRange, shift } from "./rows";
 
 /** A sentence's labels as read under one scheme. Offsets count from the start of its block. */
 export interface DecodedRows {
@@ -20,6 +20,8 @@ export function decodeRows(rows: SentenceRows, layout: Layout, spelling: Spellin
   if (rows.labels.length === 0) return { rows, layered: [], entities: [], problems: [] };
   const { entities: layered, faults } = layout.notation.decode(rows.labels, spelling);
   refuseDeepNesting(layered);
+  const entities = distinctEntities(layered.map(({ start, end, type }) => ({ start, end, type })));
+  if (faults.length === 0) return { rows, layered, entities, problems: [] };
   // One bad label breaks the transitions on both its sides, and costs one diagnostic.
   const damaged = new Set(rows.damaged);
   const problems = faults
@@ -34,19 +36,18 @@ export function decodeRows(rows: SentenceRows, layout: Layout, spelling: Spellin
       message,
       repairs: repairs.map((newText) => ({ title: `Change to ${newText}`, newText })),
     }));
-  const entities = distinctEntities(layered.map(({ start, end, type }) => ({ start, end, type })));
   return { rows, layered, entities, problems };
 }
 
 /** The cells on a token's line, with offsets from the start of the block plus `offset`. */
 export function cellsAt(rows: SentenceRows, tokenIndex: number, layout: Layout, offset = 0): Cell[] {
-  const [line] = linesOf(rows.text, rows.lineStarts[tokenIndex]);
+  const [line] = linesOf(rows.text, startOfLine(rows.text, rows.tokenEdges[2 * tokenIndex]!));
   return cellsOf(line!.text, layout).map((cell) => ({ text: cell.text, ...shift(cell, line!.from + offset) }));
 }
 
 const NONE: readonly DiscontinuousEntity[] = [];
 
-/** A sentence at its place in the file. Every edit moves thousands of these, so ranges are worked out when asked for. */
+/** A sentence that moves with its block. Every edit moves thousands of these, so ranges are worked out when asked for. */
 export class ColumnSentence implements Sentence {
   readonly tokens: readonly string[];
   readonly entities: readonly Entity[];
@@ -54,25 +55,29 @@ export class ColumnSentence implements Sentence {
   declare readonly tokenRanges: readonly TextRange[];
   readonly #decoded: DecodedRows;
   readonly #layout: Layout;
-  readonly #offset: number;
-  #tokenRanges: TextRange[] | undefined;
+  readonly #block: { readonly offset: number };
+  #ranges: { readonly offset: number; readonly ofTokens: TextRange[] } | undefined;
 
   /** An own property, so that `{ ...sentence }` is a whole sentence too. */
   static readonly #lazyRanges: PropertyDescriptor = {
     enumerable: true,
     get(this: ColumnSentence) {
-      return (this.#tokenRanges ??= this.tokens.map((_, index) =>
-        shift(tokenCell(this.cellsAt(index), this.#layout)!, 0),
-      ));
+      const { offset } = this.#block;
+      if (this.#ranges?.offset !== offset) {
+        const edges = this.#decoded.rows.tokenEdges;
+        const ofTokens = this.tokens.map((_, i) => ({ from: offset + edges[2 * i]!, to: offset + edges[2 * i + 1]! }));
+        this.#ranges = { offset, ofTokens };
+      }
+      return this.#ranges.ofTokens;
     },
   };
 
-  constructor(decoded: DecodedRows, layout: Layout, offset: number) {
+  constructor(decoded: DecodedRows, layout: Layout, block: { readonly offset: number }) {
     this.tokens = decoded.rows.tokens;
     this.entities = decoded.entities;
     this.#decoded = decoded;
     this.#layout = layout;
-    this.#offset = offset;
+    this.#block = block;
     Object.defineProperty(this, "tokenRanges", ColumnSentence.#lazyRanges);
   }
 
@@ -81,6 +86,6 @@ export class ColumnSentence implements Sentence {
   }
 
   cellsAt(tokenIndex: number): Cell[] {
-    return cellsAt(this.#decoded.rows, tokenIndex, this.#layout, this.#offset);
+    return cellsAt(this.#decoded.rows, tokenIndex, this.#layout, this.#block.offset);
   }
 }

@@ -5,7 +5,7 @@ import { parentOf } from "../../corpus/nesting";
 import type { Entity } from "../../corpus/span";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
 import { rangeOf } from "../../formats/prose";
-import { extentOf, labelsIn, placesOf, textOf, type Place } from "../places";
+import { extentOf, labelsIn, placeAt, placesIn, placesOf, textOf, type Place } from "../places";
 import type { PlacedText } from "../workspace/placedText";
 
 /** Editors ask again after every edit, so a larger file is outlined by its documents or sentences alone. */
@@ -22,17 +22,19 @@ export function outline(file: AnnotatedFile, path: string, text: PlacedText): Do
     const range = text.range(offsets);
     return { kind, name: name.trim() || "(blank)", range, selectionRange: range, ...more };
   };
-  const places = placesOf(file);
   if (path !== file.textPath) {
-    const lines = places.flatMap(labelsIn).flatMap((mention) => {
-      const ranges = file.annotationRanges(mention.at, mention.entity);
-      return ranges.map((range) => [range.from, { range, mention }] as const);
-    });
+    const lines = placesOf(file)
+      .flatMap(labelsIn)
+      .flatMap((mention) => {
+        const ranges = file.annotationRanges(mention.at, mention.entity);
+        return ranges.map((range) => [range.from, { range, mention }] as const);
+      });
     return [...new Map(lines).values()].map(({ range, mention }) =>
       symbol(SymbolKind.Constant, textOf(mention, mention.entity), range, { detail: mention.entity.type }),
     );
   }
 
+  const places = placesIn(file, { start: 0, end: MOST_SYMBOLS + 1 });
   const hasEntities = places.reduce((sum, { sentence }) => sum + 1 + sentence.entities.length, 0) <= MOST_SYMBOLS;
   const entitySymbols = (place: Place): DocumentSymbol[] => {
     const { entities } = place.sentence;
@@ -54,10 +56,11 @@ export function outline(file: AnnotatedFile, path: string, text: PlacedText): Do
     );
 
   if (file.documents.length <= 1) return sentenceSymbols(places);
-  return [...groupBy(places, ({ document }) => document)].map(([document, own]) =>
+  const byDocument = groupBy(places.length <= MOST_SYMBOLS ? places : [], ({ document }) => document);
+  return file.documents.map((document, documentIndex) =>
     symbol(SymbolKind.Module, document.id, documentExtent(document), {
-      detail: opening(own[0]!),
-      children: places.length <= MOST_SYMBOLS ? sentenceSymbols(own) : [],
+      detail: opening(placeAt(file, { documentIndex, sentenceIndex: 0 })!),
+      children: sentenceSymbols(byDocument.get(document) ?? []),
     }),
   );
 }
@@ -66,7 +69,7 @@ export function outline(file: AnnotatedFile, path: string, text: PlacedText): Do
 export function folds(file: AnnotatedFile, text: PlacedText, limit = MOST_SYMBOLS): FoldingRange[] {
   if (file.format !== "conll") return [];
   const documents = file.documents.length > 1 ? file.documents.map(documentExtent) : [];
-  const sentences = placesOf(file).slice(0, limit);
+  const sentences = placesIn(file, { start: 0, end: limit });
   const linesOf = (range: TextRange): FoldingRange => ({
     startLine: text.positionAt(range.from).line,
     endLine: text.positionAt(range.to).line,

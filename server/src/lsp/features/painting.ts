@@ -3,7 +3,7 @@ import { isWithin } from "../../corpus/nesting";
 import type { Entity, Span } from "../../corpus/span";
 import { rangeOf } from "../../formats/prose";
 import type { LanguageId, Mark, Painting } from "../../protocol/editor";
-import { placesOf, sentencesTouching, touches, type Place } from "../places";
+import { placesIn, placesOf, sentencesTouching, touches, type Place } from "../places";
 import type { Scene } from "../scene";
 import { bracketed } from "./prose";
 
@@ -22,16 +22,13 @@ export function paintingOf(scene: Scene, version: number): Painting {
   const base = { uri: text.uri, version, language, assumed: file.assumed };
   if (path !== file.textPath) return { ...base, marks: annotationMarks(scene, stretches), captions: [] };
 
-  const shown = new Set(
-    stretches
-      .map((range) => sentencesTouching(file, range))
-      .flatMap(({ start, end }) => placesOf(file).slice(start, end)),
-  );
+  const touched = stretches.flatMap((range) => placesIn(file, sentencesTouching(file, range)));
+  const shown = [...new Map(touched.map((place) => [place.sentence, place])).values()];
   const hasCaptions = file.format === "conll" && settings.showProse;
   return {
     ...base,
-    marks: [...shown].flatMap((place) => textMarks(scene, place, stretches)),
-    captions: hasCaptions ? [...shown].flatMap((place) => captionOf(scene, place)) : [],
+    marks: shown.flatMap((place) => textMarks(scene, place, stretches)),
+    captions: hasCaptions ? shown.flatMap((place) => captionOf(scene, place)) : [],
   };
 }
 

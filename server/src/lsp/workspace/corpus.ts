@@ -1,19 +1,32 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { sameItems } from "../../base/collections";
 import { sentencesOf, type LabelledSentence } from "../../corpus/document";
 import { sameEntity } from "../../corpus/span";
 import type { AnnotatedFile, Problem } from "../../formats/annotatedFile";
 import { LabelIndex } from "../../formats/consistency";
 import { Lexicon } from "../../review/lexicon";
+import { contentOf } from "../../review/sentenceKeys";
+import type { Place } from "../places";
 import { Palette } from "./palette";
+
+/** So few that a keystroke does not wait for them noticeably. */
+const SENTENCES_PER_TURN = 500;
 
 /** Files that share their types and their lexicon, as they stand in the editor. */
 export class Corpus {
-  readonly lexicon = new Lexicon();
-  /** Settles when every file has been read. Until then the corpus holds those read so far. */
-  loaded: Promise<void> = Promise.resolve();
   readonly palette = new Palette();
+  /** As it was when `lexicon` was last asked for. An edit can cost it a pass over the corpus, too much for each key. */
+  readonly laggingLexicon = new Lexicon();
   private readonly members = new Map<string, { file: AnnotatedFile; counted: LabelledSentence[] }>();
   private readonly labelIndex = new LabelIndex();
   private readonly typeCounts = new Map<string, number>();
+  /** What edits have done since the lexicon was last brought up to date. */
+  private readonly edited = { removed: new Set<LabelledSentence>(), added: new Set<LabelledSentence>() };
+  /** The sentences of a large new file, which is shown first and then counted a few at a time. */
+  private readonly backlog = new Set<LabelledSentence>();
+  private readonly tasks = new Set<Promise<void>>();
+
+  constructor(private readonly onDidLoad: () => void) {}
 
   get files(): AnnotatedFile[] {
     return [...this.members.values()].map(({ file }) => file);
@@ -24,8 +37,32 @@ export class Corpus {
     return new Map([...this.typeCounts].filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]));
   }
 
-  problemsOf(file: AnnotatedFile): readonly Problem[] {
-    return [...file.problems, ...this.labelIndex.problemsOf(file)];
+  get lexicon(): Lexicon {
+    const { removed, added } = this.edited;
+    this.laggingLexicon.replace([...removed], [...added]);
+    removed.clear();
+    added.clear();
+    return this.laggingLexicon;
+  }
+
+  /** Settles when every file has been read and counted. Until then the corpus holds what has been so far. */
+  get loaded(): Promise<void> {
+    return this.tasks.size === 0 ? Promise.resolve() : Promise.all(this.tasks).then(() => this.loaded);
+  }
+
+  /** Makes `loaded` wait for this too. */
+  loadWith(task: Promise<void>): void {
+    const tracked = task.then(() => {
+      this.tasks.delete(tracked);
+      this.onDidLoad();
+    });
+    this.tasks.add(tracked);
+  }
+
+  /** Those of the whole file, and the labels in these places that differ from the rest of the corpus. */
+  problemsOf(file: AnnotatedFile, places: readonly Place[]): readonly Problem[] {
+    if (this.backlog.size > 0) return file.problems;
+    return [...file.problems, ...this.labelIndex.problemsOf(file, places)];
   }
 
   /** Adds a file or takes its new reading. Only the stretch of sentences that differs is counted again. */
@@ -33,45 +70,63 @@ export class Corpus {
     const known = this.members.get(file.textPath);
     if (known?.file === file) return;
     const before = known?.counted ?? [];
-    const after = sentencesOf(file.documents);
+    const after: LabelledSentence[] = sentencesOf(file.documents);
     const shorter = Math.min(before.length, after.length);
     let [head, tail] = [0, 0];
     while (head < shorter && sameLabels(before[head]!, after[head]!)) head++;
     while (head + tail < shorter && sameLabels(before.at(-1 - tail)!, after.at(-1 - tail)!)) tail++;
 
-    // Bare copies, because a whole sentence would keep its version of the file in memory.
-    const added = after.slice(head, after.length - tail).map(({ tokens, entities }) => ({ tokens, entities }));
-    this.count(before.slice(head, before.length - tail), added);
+    const added = after.slice(head, after.length - tail);
+    this.uncount(before.slice(head, before.length - tail));
+    this.countTypes(added, +1);
+    if (known) this.count(added);
+    else this.countInTurns(added);
     const counted = before.slice(0, head).concat(added, before.slice(before.length - tail));
-    if (known) this.labelIndex.remove(known.file);
-    this.labelIndex.add(file);
     this.members.set(file.textPath, { file, counted });
   }
 
   remove(textPath: string): void {
-    const known = this.members.get(textPath);
-    if (!known) return;
-    this.count(known.counted, []);
-    this.labelIndex.remove(known.file);
+    this.uncount(this.members.get(textPath)?.counted ?? []);
     this.members.delete(textPath);
   }
 
-  private count(removed: readonly LabelledSentence[], added: readonly LabelledSentence[]): void {
-    this.lexicon.replace(removed, added);
-    const tally = (sentences: readonly LabelledSentence[], change: number): void => {
-      for (const { entities } of sentences) {
-        for (const { type } of entities) this.typeCounts.set(type, (this.typeCounts.get(type) ?? 0) + change);
+  private count(sentences: readonly LabelledSentence[]): void {
+    this.labelIndex.add(sentences);
+    for (const sentence of sentences) if (!this.edited.removed.delete(sentence)) this.edited.added.add(sentence);
+  }
+
+  private uncount(sentences: readonly LabelledSentence[]): void {
+    this.countTypes(sentences, -1);
+    const counted = sentences.filter((sentence) => !this.backlog.delete(sentence));
+    this.labelIndex.remove(counted);
+    for (const sentence of counted) if (!this.edited.added.delete(sentence)) this.edited.removed.add(sentence);
+  }
+
+  private countInTurns(sentences: readonly LabelledSentence[]): void {
+    const countNew = (some: readonly LabelledSentence[]): void => {
+      this.labelIndex.add(some);
+      this.laggingLexicon.add(some);
+      // The first decision needs every sentence's fingerprint, and should not have to wait for them.
+      for (const sentence of some) contentOf(sentence);
+    };
+    const workOff = async (): Promise<void> => {
+      for (let start = 0; start < sentences.length; start += SENTENCES_PER_TURN) {
+        await nextTurn();
+        countNew(sentences.slice(start, start + SENTENCES_PER_TURN).filter((each) => this.backlog.delete(each)));
       }
     };
-    tally(removed, -1);
-    tally(added, +1);
+    if (sentences.length <= SENTENCES_PER_TURN) return countNew(sentences);
+    for (const sentence of sentences) this.backlog.add(sentence);
+    this.loadWith(workOff());
+  }
+
+  private countTypes(sentences: readonly LabelledSentence[], change: number): void {
+    for (const { entities } of sentences) {
+      for (const { type } of entities) this.typeCounts.set(type, (this.typeCounts.get(type) ?? 0) + change);
+    }
   }
 }
 
 function sameLabels(a: LabelledSentence, b: LabelledSentence): boolean {
-  return sameItems(a.tokens, b.tokens, Object.is) && sameItems(a.entities, b.entities, sameEntity);
-}
-
-function sameItems<Item>(a: readonly Item[], b: readonly Item[], same: (a: Item, b: Item) => boolean): boolean {
-  return a === b || (a.length === b.length && a.every((item, index) => same(item, b[index]!)));
+  return a === b || (sameItems(a.tokens, b.tokens) && sameItems(a.entities, b.entities, sameEntity));
 }

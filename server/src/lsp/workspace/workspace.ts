@@ -63,9 +63,9 @@ export class Workspace {
   corpusOf(file: AnnotatedFile): Corpus {
     const scope = scopeOf(file, this.projectOf(file.textPath), this.buffers);
     const { corpus } = getOrCreate(this.corpora, JSON.stringify(scope), () => {
-      const corpus = new Corpus();
+      const corpus = new Corpus(() => this.changed.fire());
       corpus.put(file);
-      corpus.loaded = this.load(corpus, scope, pathsIn(scope, this.buffers));
+      corpus.loadWith(this.load(corpus, scope, pathsIn(scope, this.buffers)));
       return { scope, corpus };
     });
     return corpus;
@@ -85,8 +85,7 @@ export class Workspace {
     }
     this.readings.refresh(paths);
     for (const { scope, corpus } of this.corpora.values()) {
-      const reading = this.load(corpus, scope, pathsIn(scope, this.buffers, paths));
-      corpus.loaded = Promise.all([corpus.loaded, reading]).then(() => {});
+      corpus.loadWith(this.load(corpus, scope, pathsIn(scope, this.buffers, paths)));
     }
   }
 
@@ -103,6 +102,5 @@ export class Workspace {
       }
       await nextTurn();
     }
-    this.changed.fire();
   }
 }
