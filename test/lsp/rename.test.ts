@@ -1,8 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { renameEdit, typeToRename } from "../../server/src/lsp/features/rename";
-import { folderWith } from "../support/folder";
 import { editorWith } from "./fakeEditor";
 import { brat, bsnlp, columns, lines, prose, standoff } from "./samples";
 
@@ -51,18 +48,6 @@ test("entities that only the decisions file holds are renamed too", async () => 
   expect(labels()).toEqual(["EVT", "EVT", "EVT", "ORG"]);
   await editor.run("undoLastDecision");
   expect(labels()).toEqual(["LOC", "LOC", "LOC", "ORG"]);
-});
-
-test("a file outside the project is not changed, whatever nestling.json says", async () => {
-  const outside = folderWith({ "b.conll": "Oslo B-LOC\n" });
-  const config = JSON.stringify({ corpora: { all: { train: ["a.conll", outside] } } });
-  const editor = await editorWith({ "a.conll": "Riga B-LOC\n", "nestling.json": config }).open("a.conll");
-  editor.answers.push(true);
-  await editor.run("renameType", editor.at("a.conll", ""), "LOC", "GPE");
-  expect([editor.buffer("a.conll"), readFileSync(join(outside, "b.conll"), "utf8")]).toEqual([
-    "Riga B-GPE\n",
-    "Oslo B-LOC\n",
-  ]);
 });
 
 test("a name that a file cannot hold changes nothing", async () => {

@@ -142,8 +142,9 @@ test("a corpus that nestling.json names outside the project is not written", asy
   const outside = join(folderWith({ "b.conll": columns }), "b.conll");
   const config = JSON.stringify({ corpora: { all: { train: ["a.conll", outside] } } });
   const editor = await editorWith({ "a.conll": columns, "nestling.json": config }).open("a.conll");
-  await expect(reviewerIn(editor, "a.conll").decide("accept")).rejects.toThrow(/b.conll is outside/);
-  expect([readFileSync(outside, "utf8"), editor.buffer("a.conll")]).toEqual([columns, columns]);
+  await reviewerIn(editor, "a.conll").decide("accept");
+  expect(editor.buffer("a.conll")).toContain("Norway I-ORG|B-LOC");
+  expect(readFileSync(outside, "utf8")).toBe(columns);
 });
 
 test("a file that another window writes while a step is planned is left as that window wrote it", async () => {
