@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { describeEvidence } from "../../server/src/review/evidenceText";
 import { Lexicon } from "../../server/src/review/lexicon";
+import { decodeOuter } from "../../server/src/review/outerEntities";
 import { decodeDefault, suggestInner, type SuggestOptions } from "../../server/src/review/ranking";
 import { paperRules } from "../../server/src/review/rules";
 import { named, sentence } from "../support/sentences";
@@ -22,7 +23,11 @@ const candidate = (type: string, start: number, end: number, probability: number
 
 test.each([
   ["one label elsewhere is enough", ["[ORG Bank of Norway]", "in [LOC Norway]"], ["LOC Norway"]],
-  ["a prefix of the same type counts", ["[protein IL-2 receptor]", "[protein IL-2]"], ["protein IL-2"]],
+  [
+    "a prefix of the same type counts",
+    ["[protein IL-2 receptor]", "[protein IL-2]", "[protein IL-2]"],
+    ["protein IL-2"],
+  ],
   ["a suffix of the same type does not", ["[PER John Smith]", ...Array(50).fill("[PER Smith]")], []],
   ["nor a word that is mostly unlabelled", ["[ORG May Bank]", "[PER May]", "in May", "by May", "May I"], []],
   ["nor anything outside the entities", ["Norway and [ORG Oslo Bank]", "[LOC Norway]"], []],
@@ -30,7 +35,16 @@ test.each([
   ["nor what crosses a label", ["[ORG [X New York] Times Inc]", "[ORG York Times]"], []],
   ["the majority type wins", ["[EVT Leeds Cup]", "[LOC Leeds]", "[LOC Leeds]", "[ORG Leeds]"], ["LOC Leeds"]],
   ["inflected forms match", ["[ORG Bank Anglii]", "[LOC Anglia]"], ["LOC Anglii"]],
-  ["in Cyrillic too", ["[ORG Банк России]", "с [LOC Россией]"], ["LOC России"]],
+  ["with a changed consonant", ["[ORG Bank Polski]", "w [LOC Polsce]"], ["LOC Polski"]],
+  ["in Czech", ["[ORG Magistrát města Prahy]", "v [LOC Praze]"], ["LOC Prahy"]],
+  ["with a vowel that comes and goes", ["[ORG Nadace Hamáčka]", "[PER Hamáček]"], ["PER Hamáčka"]],
+  ["word by word", ["[ORG Bank Wielkiej Brytanii]", "[LOC Wielka Brytania]"], ["LOC Wielkiej Brytanii"]],
+  [
+    "with a Bulgarian article",
+    ["[EVT Форум на Европейския съюз]", "[ORG Европейският съюз]"],
+    ["ORG Европейския съюз"],
+  ],
+  ["in Russian", ["[ORG Банк России]", "с [LOC Россией]"], ["LOC России"]],
   ["and so do capitals", ["[ORG OSLO BANK]", "[LOC Oslo]"], ["LOC OSLO"]],
 ])("without a model, %s", (_, corpus, expected) => expect(suggest(corpus).names).toEqual(expected));
 
@@ -65,4 +79,10 @@ test("decoding bare text keeps the outer entities and the inner ones that the ra
   ];
   const decoded = decodeDefault(tokens, candidates, { lexicon: new Lexicon() });
   expect(named(tokens, decoded)).toEqual(["ORG Oslo Bank", "LOC Oslo", "PER John Smith"]);
+});
+
+test("a span that the model is sure of is not outermost if a longer one is plausible", () => {
+  const decoded = (longer: number) =>
+    named(["T", "cells"], decodeOuter([candidate("cell", 0, 2, longer), candidate("cell", 1, 2, 0.95)]));
+  expect([decoded(0.1), decoded(0.48)]).toEqual([["cell cells"], ["cell T cells"]]);
 });

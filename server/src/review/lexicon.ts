@@ -4,9 +4,10 @@ import { UserError } from "../base/errors";
 import type { LabelledSentence } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
 import { entityKey } from "../corpus/span";
-import { Phrases, storedUsageSchema, Tally, type Usage } from "./phrases";
+import { Phrases, storedUsageSchema } from "./phrases";
 import { contentOf } from "./sentenceKeys";
 import { stem } from "./stem";
+import { storedWordsSchema, Words } from "./words";
 
 const VERSION = 1;
 
@@ -15,13 +16,11 @@ const storedSchema = z.object({
   version: z.literal(VERSION),
   phrases: usages,
   stemmed: usages,
-  words: usages,
+  words: storedWordsSchema,
   sentences: z.array(z.string()),
 });
 
 export type StoredLexicon = z.infer<typeof storedSchema>;
-
-const UNSEEN: Usage = new Tally();
 
 /** What a corpus labels as outermost entities, and how reliably it does so. */
 export class Lexicon {
@@ -30,8 +29,8 @@ export class Lexicon {
   private readonly sentences = new Set<LabelledSentence>();
   /** The fingerprints of the sentences behind a restored lexicon, so that adding them again counts nothing twice. */
   private restored = new Set<string>();
-  private readonly words = new Map<string, Tally>();
   private readonly stems = new Map<string, string>();
+  readonly words = new Words();
   /** Entities as they are spelt. */
   readonly phrases = new Phrases(this.sentences);
   /** The same across letter case and inflection. */
@@ -49,7 +48,7 @@ export class Lexicon {
     const lexicon = new Lexicon();
     lexicon.phrases.restore(data.phrases);
     lexicon.stemmed.restore(data.stemmed);
-    for (const usage of data.words) lexicon.tallyFor(usage[0].join("")).restore(usage);
+    lexicon.words.restore(data.words);
     lexicon.restored = new Set(data.sentences);
     return lexicon;
   }
@@ -80,17 +79,12 @@ export class Lexicon {
     this.remove([...leaving.values()].flat());
   }
 
-  /** How often a word occurs at all, and how often as part of an entity of each type. */
-  word(token: string): Usage {
-    return this.words.get(token) ?? UNSEEN;
-  }
-
   toJSON(): StoredLexicon {
     return {
       version: VERSION,
       phrases: this.phrases.store(),
       stemmed: this.stemmed.store(),
-      words: [...this.words].map(([word, { labels, occurrences }]) => [[word], [...labels], occurrences]),
+      words: this.words.store(),
       sentences: [...new Set([...this.restored, ...[...this.sentences].map(contentOf)])],
     };
   }
@@ -100,16 +94,7 @@ export class Lexicon {
     this.changes++;
     this.phrases.tally(sentence, change);
     this.stemmed.tally(sentence, change);
-    for (const token of sentence.tokens) this.tallyFor(token).occurrences += change;
-    for (const { start, end, type } of outermost(sentence.entities)) {
-      for (const token of sentence.tokens.slice(start, end)) this.tallyFor(token).label(type, change);
-    }
-  }
-
-  private tallyFor(word: string): Tally {
-    let tally = this.words.get(word);
-    if (!tally) this.words.set(word, (tally = new Tally()));
-    return tally;
+    this.words.tally(sentence, change);
   }
 
   private stemOf(token: string): string {

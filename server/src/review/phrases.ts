@@ -4,7 +4,7 @@ import { outermost } from "../corpus/nesting";
 import type { Span } from "../corpus/span";
 import { SpanIndex } from "./spanIndex";
 
-/** What a corpus's outermost labels say about a phrase or a word. */
+/** What a corpus's outermost labels say about a phrase. */
 export interface Usage {
   /** How often it is labelled, by type. */
   readonly labels: ReadonlyMap<string, number>;
@@ -22,9 +22,16 @@ export const storedUsageSchema = z.tuple([z.array(z.string()), z.array(z.tuple([
 /** Tokens, labels by type, occurrences. */
 export type StoredUsage = z.infer<typeof storedUsageSchema>;
 
-export class Tally implements Usage {
+/** Keeps a few phrases from looking like a pattern. */
+const SMALL_CORPUS_WORDS = 500;
+
+/** A node of a trie over tokens. */
+class Phrase implements Usage {
   readonly labels = new Map<string, number>();
   occurrences = 0;
+  /** Whether `occurrences` is being kept. That starts after the phrase is first labelled. */
+  counted = false;
+  longer: Map<string, Phrase> | undefined;
 
   label(type: string, change: number): void {
     const count = (this.labels.get(type) ?? 0) + change;
@@ -35,14 +42,8 @@ export class Tally implements Usage {
   restore([, labels, occurrences]: StoredUsage): void {
     for (const [type, count] of labels) this.label(type, count);
     this.occurrences += occurrences;
+    this.counted = true;
   }
-}
-
-/** A node of a trie over tokens. */
-class Phrase extends Tally {
-  /** Whether `occurrences` is being kept. That starts after the phrase is first labelled. */
-  counted = false;
-  longer: Map<string, Phrase> | undefined;
 }
 
 /** The phrases that are outermost entities somewhere. Their occurrences strictly inside an entity do not count. */
@@ -80,6 +81,12 @@ export class Phrases {
     return matches;
   }
 
+  /** The number of different words that follow this one at the start of a phrase, for each word that starts any. */
+  versatilityOf(word: string): number {
+    const firstWords = this.root.longer;
+    return (firstWords?.get(this.keyOf(word))?.longer?.size ?? 0) / ((firstWords?.size ?? 0) + SMALL_CORPUS_WORDS);
+  }
+
   store(): StoredUsage[] {
     this.countNewPhrases();
     const stored: StoredUsage[] = [];
@@ -94,7 +101,7 @@ export class Phrases {
   restore(stored: readonly StoredUsage[]): void {
     for (const usage of stored) {
       const [keys, labels] = usage;
-      Object.assign(this.phraseFor(keys), { counted: true }).restore(usage);
+      this.phraseFor(keys).restore(usage);
       for (const [, count] of labels) this.total += count;
     }
   }

@@ -4,7 +4,7 @@ import type { Lexicon } from "./lexicon";
 import type { Phrases } from "./phrases";
 import { signalsOf, type Signals } from "./signals";
 import { SpanIndex } from "./spanIndex";
-import { defaultWeights, weigh } from "./weights";
+import { defaultRanking, weigh, type Backing, type Ranking } from "./weights";
 
 /** How often a text stands alone as an entity of one type, and how often it stands alone at all. */
 export interface Share {
@@ -31,6 +31,7 @@ export interface Lead extends Entity {
 }
 
 export interface Proposal extends Lead {
+  readonly backing: Backing;
   readonly signals: Signals;
   /** That it is an entity, by the default ranking. */
   readonly logOdds: number;
@@ -42,13 +43,16 @@ export interface Sources {
   readonly candidates?: readonly Candidate[];
   /** Inner entities that the user added where nothing was suggested. */
   readonly added?: Phrases;
+  /** Other weights than the default, for fitting them. */
+  readonly ranking?: Ranking;
 }
 
 /** A text that the user has added starts out more likely than not, whatever else is known of it. */
 const ADDED_LOG_ODDS = 0.5;
 
 /** Everything worth weighing inside the sentence's entities, whether or not it is labelled or decided already. */
-export function propose(sentence: LabelledSentence, { lexicon, candidates, added }: Sources): Proposal[] {
+export function propose(sentence: LabelledSentence, sources: Sources): Proposal[] {
+  const { lexicon, candidates, added, ranking = defaultRanking } = sources;
   if (sentence.entities.length === 0) return [];
   const labelled = new SpanIndex(sentence.entities);
   const leads = new Map<string, Lead>();
@@ -67,12 +71,12 @@ export function propose(sentence: LabelledSentence, { lexicon, candidates, added
     }
   }
 
-  const weights = candidates ? defaultWeights.withModel : defaultWeights.withoutModel;
   const rivals = new SpanIndex(leads.values());
   return [...leads.values()].map((lead) => {
-    const signals = signalsOf(lead, rivals.covering(lead.start), sentence.tokens, lexicon);
+    const signals = signalsOf(lead, rivals.covering(lead.start), sentence.tokens, sources);
     const { start, end, type, outer, evidence } = lead;
-    const logOdds = Math.max(weigh(signals, weights), evidence.added ? ADDED_LOG_ODDS : -Infinity);
-    return { start, end, type, outer, evidence, signals, logOdds };
+    const backing = !candidates ? "lexicon" : (evidence.phrase ?? evidence.stemmed) ? "both" : "model";
+    const logOdds = Math.max(weigh(signals, ranking[backing]), evidence.added ? ADDED_LOG_ODDS : -Infinity);
+    return { start, end, type, outer, evidence, backing, signals, logOdds };
   });
 }

@@ -1,9 +1,7 @@
-import { decodeNested } from "../corpus/decoding";
 import type { LabelledSentence } from "../corpus/document";
-import { outermost } from "../corpus/nesting";
 import { compareEntities, sameSpan, type Candidate, type Entity, type ScoredEntity, type Span } from "../corpus/span";
 import type { Learner } from "./learning";
-import type { Lexicon } from "./lexicon";
+import { decodeOuter } from "./outerEntities";
 import { propose, type Evidence, type Proposal, type Sources } from "./proposals";
 import { underRules, type Rule } from "./rules";
 import { SpanIndex } from "./spanIndex";
@@ -46,9 +44,9 @@ export function suggestInner(sentence: LabelledSentence, options: SuggestOptions
 export function decodeDefault(
   tokens: readonly string[],
   candidates: readonly Candidate[],
-  options: { readonly lexicon: Lexicon; readonly threshold?: number },
+  options: Pick<SuggestOptions, "lexicon" | "threshold" | "ranking">,
 ): ScoredEntity[] {
-  const outer = outermost(decodeNested(candidates));
+  const outer = decodeOuter(candidates);
   const inner = suggestInner({ tokens, entities: outer }, { ...options, candidates });
   return [...outer, ...inner.map(({ start, end, type, score }) => ({ start, end, type, score }))].sort(compareEntities);
 }
