@@ -6,10 +6,11 @@ import { editorTest, openEditor } from "./harness";
 
 const FILE = "conll/train.conll";
 
-function placeOf(text: string, words: string): [line: number, column: number] {
-  const before = text.slice(0, text.indexOf(words)).split("\n");
-  return [before.length, before.at(-1).length + 1];
-}
+const settings = {
+  "breadcrumbs.enabled": false,
+  "editor.occurrencesHighlight": "off",
+  "[plaintext]": { "editor.wordWrap": "wordWrapColumn", "editor.wordWrapColumn": 42 },
+};
 
 editorTest("the whole loop by keyboard: open, see suggestions, train, accept, reject, read the scores", async () => {
   const folder = folderWith();
@@ -17,11 +18,11 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
   const onDisk = (name: string) => readFileSync(join(folder, name), "utf8");
   // Half of the sample trains in seconds.
   const original = `${onDisk(FILE).split("\n\n").slice(0, 140).join("\n\n")}\n`;
-  const lineOf = (words: string) => placeOf(original, words)[0];
+  const lineOf = (words: string) => original.slice(0, original.indexOf(words)).split("\n").length;
   const ferries = "Osmouth B-ORG\nFerries I-ORG";
   writeFileSync(join(folder, FILE), original.replace("Kestrel B-LOC", "Kestrel I-LOC"));
 
-  const editor = await openEditor(folder, { file: FILE, settings: { "[plaintext]": { "editor.wordWrap": "on" } } });
+  const editor = await openEditor(folder, { file: FILE, settings });
   const { page } = editor;
   const status = editor.statusItem("nestling.nestling.model");
   const lineWith = (text: RegExp) => page.locator(".editor-instance .view-line", { hasText: text });
@@ -60,7 +61,6 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
   for (const part of ["Within", "Out", "Overall"]) {
     expect(await scores.locator("tr", { hasText: part }).first().innerText()).toMatch(/(\d+\.\d[^]*){3}/);
   }
-  await editor.screenshot("loop-report");
   await editor.runCommand("View: Close Editors in Other Groups");
   await editor.goTo(lineOf(ferries));
   await expect
@@ -88,17 +88,17 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
   await expect.poll(prose).toContain("[ORG Osmouth Ferries]");
   expect(onDisk(FILE)).toBe(original);
 
-  // The model serves the project's other formats too. This view is the README's picture.
-  await editor.goTo(lineOf("Bank B-ORG\nof I-ORG\nAverland I-ORG"));
+  // The model serves the project's other formats too.
   await page.keyboard.press("ControlOrMeta+b");
   await editor.runCommand("View: New Editor Group to the Right");
   await editor.openFile("brat/harbour.txt");
   await expect.poll(() => editor.decorationLabels()).toContain("ORG");
-  await editor.goTo(...placeOf(onDisk("brat/harbour.txt"), "Osmouth Ferries"));
-  await editor.openQuickFixes("Accept LOC: Osmouth");
-  await editor.screenshot("editor-light");
-  await page.keyboard.press("Escape");
-  await editor.setTheme("dark");
-  await editor.openQuickFixes("Accept LOC: Osmouth");
-  await editor.screenshot("editor-dark");
+  await page.keyboard.press("ControlOrMeta+1");
+  await editor.goTo(lineOf("Bank B-ORG\nof I-ORG\nAverland I-ORG") + 2);
+  for (const theme of ["light", "dark"] as const) {
+    if (theme === "dark") await editor.setTheme(theme);
+    await editor.openQuickFixes("Accept LOC: Averland");
+    await editor.screenshot(`editor-${theme}`);
+    await page.keyboard.press("Escape");
+  }
 });

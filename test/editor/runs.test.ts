@@ -18,27 +18,28 @@ editorTest("a sweep launched from the panel outlives a reload, and its charts ho
     "dev.conll": sample("dev"),
     "test.conll": `${sample("test")}\n${hostile}`,
   });
-  const editor = await openEditor(folder, { settings: { "nestling.device": "cpu", "nestling.threads": 1 } });
+  const editor = await openEditor(folder, { file: "train.conll", settings: { "nestling.device": "cpu", "nestling.threads": 1 } });
   const { page } = editor;
   const panel = editor.webview;
-  const button = (name: string) => panel.locator("vscode-button", { hasText: name }).first();
-  const field = (name: string) => panel.locator(`vscode-text-field[aria-label="${name}"] input`);
+  const button = (name: string) => panel.getByRole("button", { name }).first();
+  const field = (name: string) => panel.getByRole("textbox", { name });
   const violations = [];
   page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && violations.push(message.text()));
 
+  await editor.statusItem("nestling.nestling.model").waitFor();
   await editor.runCommand("Nestling: Launch runs or a γ sweep");
-  await panel.locator('vscode-dropdown[aria-label="Scheme"]').press("End");
+  await panel.getByRole("combobox", { name: "Scheme" }).press("End");
   await field("Values of γ").fill("0, 7");
   await panel.getByRole("alert").filter({ hasText: "from 0 to 1" }).waitFor();
   await field("Values of γ").fill(GAMMAS.join(", "));
   await field("Epochs").fill("10");
   await panel.locator(".plan", { hasText: /2 runs, about .*no download.*10 epochs/ }).waitFor();
-  await button("Start training").locator("button").press("Enter");
+  await button("Start training").press("Enter");
   await panel.locator(".sweep").waitFor();
 
   await editor.reload();
   await panel.locator(".sweep", { hasText: "2 of 2 finished" }).waitFor({ timeout: 300_000 });
-  await button("Report").locator("button").press("Enter");
+  await button("Report on sweep-1").press("Enter");
   const chart = panel.locator('svg[aria-label="Within scores against γ"]');
   await chart.waitFor();
   const drawn = await chart.locator('[aria-label^="γ = "]').evaluateAll((dots) => dots.map((dot) => dot.ariaLabel));

@@ -58,6 +58,7 @@ export class Panel<A extends Api<A>, Event> implements Disposable {
   private adopt(view: WebviewPanel): void {
     const bundles = Uri.joinPath(this.options.extensionUri, "dist", "webview");
     this.view = view;
+    view.iconPath = Uri.joinPath(this.options.extensionUri, "media", "icon.png");
     view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [bundles] };
     view.webview.onDidReceiveMessage((message: PageMessage) => this.receive(message));
     view.onDidDispose(() => {

@@ -11,7 +11,7 @@ import {
   vsCodeProgressRing,
   vsCodeTextField,
 } from "@vscode/webview-ui-toolkit";
-import { h, type ComponentChildren, type VNode } from "preact";
+import { h, type ComponentChildren, type RefObject, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 provideVSCodeDesignSystem().register(
@@ -29,6 +29,13 @@ provideVSCodeDesignSystem().register(
 const element = (tag: string, props: object, ...children: ComponentChildren[]): VNode => h(tag, props, ...children);
 const sourceOf = <Properties,>(event: Event): Properties => event.currentTarget as Properties;
 
+/** On being attached, the toolkit's controls rename themselves "Checkbox", "Text field" or "Icon Button". */
+function useName(label: string | undefined): RefObject<HTMLElement | null> {
+  const ref = useRef<HTMLElement>(null);
+  useLayoutEffect(() => ref.current!.setAttribute("aria-label", label ?? ref.current!.textContent));
+  return ref;
+}
+
 interface ButtonProps {
   /** `quiet` has no background, for the small actions beside a heading or in a row. */
   readonly look?: "primary" | "secondary" | "quiet";
@@ -41,7 +48,7 @@ interface ButtonProps {
 
 export function Button({ look = "secondary", disabled = false, label, onClick, children }: ButtonProps): VNode {
   const appearance = look === "quiet" ? "icon" : look;
-  const props = { appearance, class: look, disabled, "aria-label": label, title: label };
+  const props = { appearance, class: look, disabled, ref: useName(label), title: label };
   return element("vscode-button", { ...props, onClick: disabled ? undefined : onClick }, children);
 }
 
@@ -57,7 +64,7 @@ export function Checkbox({ checked, label, onChange, children }: CheckboxProps):
   const changed = (event: Event): void => {
     if (sourceOf<{ checked: boolean }>(event).checked !== checked) onChange(!checked);
   };
-  return element("vscode-checkbox", { onChange: changed, checked, "aria-label": label }, children);
+  return element("vscode-checkbox", { onChange: changed, checked, ref: useName(label) }, children);
 }
 
 export interface Choice<Value extends string> {
@@ -95,7 +102,7 @@ interface TextFieldProps {
 
 export function TextField({ label, value, placeholder = "", invalid = false, onInput }: TextFieldProps): VNode {
   const typed = (event: Event): void => onInput(sourceOf<{ value: string }>(event).value);
-  const props = { value, placeholder, "aria-label": label, "aria-invalid": String(invalid), onInput: typed };
+  const props = { value, placeholder, ref: useName(label), "aria-invalid": String(invalid), onInput: typed };
   return element("vscode-text-field", { ...props, class: invalid ? "invalid" : "" });
 }
 

@@ -17,6 +17,9 @@ import { inThread } from "./inThread";
 import type { Survey } from "./launchTasks";
 import { guessCorpora, languageFolders } from "./nearRoot";
 
+/** Choosing the device, building the graphs and scoring. */
+const SECONDS_AROUND_TRAINING = 5;
+
 export function launchHandlers(
   services: Services,
 ): Handlers<Pick<RunsServerApi, "launchOptions" | "plan" | "profile" | "launch">> {
@@ -60,7 +63,7 @@ export function launchHandlers(
         runs,
         sentences: corpus.sentences,
         epochs: settings.epochs,
-        seconds: runs * estimateSeconds(settings, corpus),
+        seconds: runs * (SECONDS_AROUND_TRAINING + estimateSeconds(settings, corpus)),
         downloadBytes: downloadBytes(settings),
         suitedPreset: corpus.isEnglish ? "quick" : "multilingual",
         notes: [...(readsOnlyEnglish && !corpus.isEnglish ? [misfit] : []), ...corpus.notices],
