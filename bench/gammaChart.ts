@@ -1,5 +1,5 @@
-/** Draws the docs' chart of a sweep with the panel's own code, and prints the table that goes under it. */
-import { writeFileSync } from "node:fs";
+/** Draws the docs' chart of a sweep with the panel's own code, and rewrites the table that goes under it. */
+import { readFileSync, writeFileSync } from "node:fs";
 import { plot, text, type PlotOptions } from "@observablehq/plot";
 import { Command } from "commander";
 import { parseHTML } from "linkedom";
@@ -11,9 +11,12 @@ import { predictAll } from "../server/src/worker/predictAll";
 import { gammaCurve } from "../webview/src/report/curves";
 import { tableFormats, type Cell } from "../webview/src/report/tableText";
 
+const CHART = "docs/images/gamma.svg";
+const MANUAL = "docs/runs.md";
+const TABLE = /(?<=<!-- bench:chart writes this table -->\n)(\|.*\n)*/;
 const WIDTH = 420;
 const HEIGHT = 300;
-const TITLES: Record<DecodingName, string> = { default: "Nestling's decoding", paper: "The paper's decoding" };
+const TITLES: Record<DecodingName, string> = { default: "Nestling's", paper: "The paper's" };
 const COLOURS: Record<string, string> = {
   "series-0": "#0072b2",
   "series-1": "#c65200",
@@ -21,13 +24,9 @@ const COLOURS: Record<string, string> = {
   paper: "#fff",
 };
 
-void new Command("npm run bench:chart --")
-  .argument("<dir>", "the folder of a sweep")
-  .argument("<file.svg>", "the chart to write")
-  .action(chartSweep)
-  .parseAsync();
+void new Command("npm run bench:chart --").argument("<dir>", "the folder of a sweep").action(chartSweep).parseAsync();
 
-async function chartSweep(folder: string, file: string): Promise<void> {
+async function chartSweep(folder: string): Promise<void> {
   const runs = listRuns(folder).filter(({ metrics }) => metrics);
   const reporter = new Reporter({
     perform: performHere,
@@ -44,7 +43,7 @@ async function chartSweep(folder: string, file: string): Promise<void> {
     for (const { gamma, runs, scores } of study.configurations) {
       const { within, out, overall } = scores;
       rows.push([
-        decoding,
+        TITLES[decoding],
         String(gamma),
         runs.length,
         within?.precision,
@@ -57,17 +56,22 @@ async function chartSweep(folder: string, file: string): Promise<void> {
   }
   const size = `width="${2 * WIDTH + 20}" height="${HEIGHT + 38}"`;
   writeFileSync(
-    file,
+    CHART,
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} color="#24292f"><rect ${size} fill="#fff"/>${panels.join("")}</svg>\n`,
   );
   const columns = ["Decoding", "γ", "Seeds", "Within P", "Within R", "Within F1", "Out F1", "Overall F1"];
-  console.log(tableFormats.Markdown({ columns, rows }));
+  const table = tableFormats.Markdown({ columns, rows });
+  writeFileSync(
+    MANUAL,
+    readFileSync(MANUAL, "utf8").replace(TABLE, () => table),
+  );
+  console.log(table);
 }
 
 function draw(sweep: Sweep, title: string): string {
   const { document } = parseHTML("") as unknown as Pick<PlotOptions, "document">;
   const curve = gammaCurve(sweep, WIDTH);
-  const heading = text([`Within scores, ${title.replace("The", "the")}`], {
+  const heading = text([`Within scores, ${title.replace("The", "the")} decoding`], {
     frameAnchor: "top-left",
     dy: -48,
     fontSize: 13,

@@ -27,8 +27,8 @@ export function registerSample(context: ExtensionContext): void {
   async function greet(): Promise<void> {
     await context.workspaceState.update(GREETED, true);
     await showFile();
-    const category = `${context.extension.id}#start`;
-    await commands.executeCommand("workbench.action.openWalkthrough", { category, step: `${category}#accept` }, true);
+    const place = { category: `${context.extension.id}#start`, step: "accept" };
+    await commands.executeCommand("workbench.action.openWalkthrough", place, true);
   }
 
   async function showSuggestion(): Promise<void> {
@@ -37,5 +37,6 @@ export function registerSample(context: ExtensionContext): void {
   }
 
   context.subscriptions.push(commands.registerCommand("nestling.openSample", isOpen ? showSuggestion : openFolder));
+  void commands.executeCommand("setContext", "nestling.inSample", isOpen);
   if (isOpen && !context.workspaceState.get(GREETED)) void greet();
 }

@@ -6,7 +6,9 @@ import { editorTest, openEditor } from "./harness";
 
 function contentsOf(folder: string) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files.map(({ parentPath, name }) => join(parentPath, name)).filter((path) => !path.includes(".nestling"));
+  const paths = files
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .filter((path) => !path.includes(".nestling"));
   return Object.fromEntries(paths.map((path) => [path, readFileSync(path, "latin1")]));
 }
 
@@ -83,5 +85,8 @@ editorTest("all three formats are reviewed by keyboard alone, and undo leaves th
     await act(["u"], new RegExp(`Undid.*${undone.source}`));
   }
   expect(await tally()).toBe(untouched);
-  expect({ ...contentsOf(folder), [join(folder, "nestling.json")]: "" }).toEqual({ ...original, [join(folder, "nestling.json")]: "" });
+  expect({ ...contentsOf(folder), [join(folder, "nestling.json")]: "" }).toEqual({
+    ...original,
+    [join(folder, "nestling.json")]: "",
+  });
 });

@@ -18,7 +18,10 @@ editorTest("a sweep launched from the panel outlives a reload, and its charts ho
     "dev.conll": sample("dev"),
     "test.conll": `${sample("test")}\n${hostile}`,
   });
-  const editor = await openEditor(folder, { file: "train.conll", settings: { "nestling.device": "cpu", "nestling.threads": 1 } });
+  const editor = await openEditor(folder, {
+    file: "train.conll",
+    settings: { "nestling.device": "cpu", "nestling.threads": 1 },
+  });
   const { page } = editor;
   const panel = editor.webview;
   const button = (name: string) => panel.getByRole("button", { name }).first();
@@ -57,9 +60,20 @@ editorTest("a sweep launched from the panel outlives a reload, and its charts ho
     );
   }
   expect(drawn.sort()).toEqual(expected.sort());
-  await editor.screenshot("runs-report-light");
 
-  // The corpus's text stays text, and an error is a key from its place in the file.
+  // The corpus's text stays text in a chart's hover.
+  await button("Project the spans").press("Enter");
+  const tips = await panel.locator('svg[aria-label^="Within spans"]').evaluate((svg) =>
+    [...svg.querySelectorAll('[aria-label="dot"] > *')].map((dot) => {
+      const { x, y, width, height } = dot.getBoundingClientRect();
+      const place = { clientX: x + width / 2, clientY: y + height / 2 };
+      svg.dispatchEvent(new PointerEvent("pointermove", { pointerType: "mouse", ...place }));
+      return svg.querySelector('[aria-label="tip"]').textContent;
+    }),
+  );
+  expect(tips).toContainEqual(expect.stringContaining(MARKUP));
+
+  // So it does among the errors, and an error is a key from its place in the file.
   const group = panel.locator(".error-group.missed", { hasText: "=1+1" }).first();
   await group.locator("summary").press("Enter");
   const mistake = group.locator("li", { hasText: MARKUP }).first();

@@ -3,6 +3,7 @@ import {
   measureNames,
   type Figure,
   type Figures,
+  type MeasureName,
   type Sweep,
   type ThresholdPoint,
 } from "../../../server/src/protocol/report";
@@ -76,8 +77,8 @@ export function plane(sweep: Sweep | undefined, path: readonly ThresholdPoint[],
     height: HEIGHT,
     marginTop: key.marginTop,
     marginLeft: 42,
-    x: { ...SCORE_TICKS, ...AXIS_TITLE, label: "Recall", grid: true, zero: true, nice: true },
-    y: { ...SCORE_TICKS, ...AXIS_TITLE, label: "Precision", grid: true, zero: true, nice: true },
+    x: { ...SCORE_TICKS, ...AXIS_TITLE, label: "Recall", ...scoreRange([...gammas, ...thresholds], ["recall"]) },
+    y: { ...SCORE_TICKS, ...AXIS_TITLE, label: "Precision", ...scoreRange([...gammas, ...thresholds], ["precision"]) },
     marks: [
       ...key.marks,
       Plot.line(thresholds, { ...at, stroke: byThreshold.colour, strokeWidth: 1, strokeDasharray: "3 3" }),
@@ -119,7 +120,7 @@ function measureCurves(
     ...MARGINS,
     height: HEIGHT,
     marginTop: key.marginTop,
-    y: { ...SCORE_TICKS, label: null, grid: true, zero: true, nice: true },
+    y: { ...SCORE_TICKS, label: null, ...scoreRange(points, measureNames) },
     marks: [
       ...key.marks,
       Plot.ruleY([0], { strokeOpacity: 0.4 }),
@@ -135,6 +136,12 @@ function measureCurves(
       Plot.tip(points, Plot.pointerX({ ...atF1, title: describe })),
     ],
   };
+}
+
+/** From 0 to the highest error bar. A model that finds nothing still gets an axis. */
+function scoreRange(points: readonly Point[], measures: readonly MeasureName[]): Plot.ScaleOptions {
+  const tops = points.flatMap(({ within }) => measures.map((measure) => extent(within[measure])[1]));
+  return { domain: [0, Math.max(0.1, ...tops)], nice: true, grid: true };
 }
 
 /** Those whose labels do not run into an earlier one's. The others still answer a hover. */

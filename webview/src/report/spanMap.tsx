@@ -26,7 +26,7 @@ export function SpanMaps({ runs }: { runs: Study["projected"] }): VNode {
   );
 }
 
-function SpanMap({ run: { directory, title } }: { run: Study["projected"][number] }): VNode {
+function SpanMap({ run: { directory, name, title } }: { run: Study["projected"][number] }): VNode {
   const { projection } = useActions();
   const [compute, setCompute] = useState(false);
   const { value: spans, failure, waiting } = useAnswer(compute, () => projection(directory, compute));
@@ -35,7 +35,7 @@ function SpanMap({ run: { directory, title } }: { run: Study["projected"][number
   if (!spans) {
     return (
       <div class="row">
-        <Button onClick={() => setCompute(true)}>Project the spans of {title}</Button>
+        <Button onClick={() => setCompute(true)}>Project the spans of {name}</Button>
         <span class="muted">It takes some seconds, once for each run.</span>
       </div>
     );

@@ -63,7 +63,7 @@ function history(title: "Loss" | "Dev F1", points: RunRow["losses"], epochs: num
   const colour = `var(--series-${series})`;
   const scale: Plot.ScaleOptions =
     title === "Loss"
-      ? { type: "log", tickFormat: "~g" }
+      ? { type: "log", tickFormat: "~g", grid: false, insetBottom: 6 }
       : { domain: [0, 1], tickFormat: (share: number) => String(100 * share) };
   return {
     height: 130,

@@ -8,8 +8,8 @@ import type { RunRequest } from "../../protocol/runs";
 import { sum } from "../../report/statistics";
 import { prepareProjectFolder } from "../../review/decisions";
 import { readDataset } from "../../runs/dataset";
-import { planRun } from "../../runs/store";
-import { ensureRun, planSweep, type Grid } from "../../runs/sweep";
+import { planRun, type PlannedRun } from "../../runs/store";
+import { ensureRun, planSweep, type Grid, type SweepRun } from "../../runs/sweep";
 
 /** These make up about a sixth of English prose, and next to none of any other language's. */
 const ENGLISH_WORDS = new Set(["the", "of", "and", "that", "with", "for", "from", "by", "was", "is"]);
@@ -41,11 +41,12 @@ export function profile({ root, paths }: { root: string; paths: readonly string[
 
 /** Makes the folders of a run or a sweep under .nestling/runs, and writes nothing unless all of them are valid. */
 export function createRuns({ root, request, grid }: { root: string; request: RunRequest; grid: Grid }): string[] {
-  const isSweep = grid.gammas.length * grid.seeds > 1;
-  const folder = vacantFolder(join(root, ".nestling", "runs"), isSweep ? "sweep" : (request.preset ?? "builtin"));
-  const runs = isSweep
-    ? planSweep(folder, request, grid)
-    : [{ directory: folder, ...planRun({ ...request, gamma: grid.gammas[0] }) }];
+  const parent = join(root, ".nestling", "runs");
+  const alone = (run: PlannedRun): SweepRun[] => [{ ...run, directory: vacantFolder(parent, run.settings.preset) }];
+  const runs =
+    grid.gammas.length * grid.seeds > 1
+      ? planSweep(vacantFolder(parent, "sweep"), request, grid)
+      : alone(planRun({ ...request, gamma: grid.gammas[0] }));
   prepareProjectFolder(root);
   return runs.map((run) => ensureRun(run).directory);
 }
