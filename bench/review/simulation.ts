@@ -56,12 +56,17 @@ export function* simulateReview(setting: Setting, budget: number): Generator<Pro
 
   for (;;) {
     const decided: FileDecisions = log.forFile({ textPath, documents });
-    queue.update(sentences.map((each) => ({ ...each, decided: decided.at(each.at) })));
-    const mentions =
-      order === "file"
-        ? queue.mentions({}).slice(0, 1)
-        : groupMentions(queue.mentions({ threshold: QUEUE_THRESHOLD }))[0]?.mentions;
-    const isLast = decisions >= budget || !mentions?.length;
+    queue.update(
+      sentences.map(({ at, sentence, candidates, hidden }) => ({
+        at,
+        sentence,
+        candidates,
+        hidden,
+        decided: decided.at(at),
+      })),
+    );
+    const mentions = nextIn(queue, order);
+    const isLast = decisions >= budget || mentions.length === 0;
     yield { decisions, optOuts, accepted: scoreOf(counts), learner: queue.learner, isLast };
     if (isLast) return;
 
@@ -76,6 +81,12 @@ export function* simulateReview(setting: Setting, budget: number): Generator<Pro
     });
     log.record(drafts);
   }
+}
+
+function nextIn(queue: ReviewQueue<Source>, order: Setting["order"]): Mention<Source>[] {
+  if (order === "queue") return groupMentions(queue.mentions({ threshold: QUEUE_THRESHOLD }))[0]?.mentions ?? [];
+  const [first] = queue.mentions({});
+  return first ? [first] : [];
 }
 
 /** The majority's verdict, and the mentions that get the other one. */

@@ -17,7 +17,7 @@ export interface Group<S extends QueueSentence> {
 }
 
 /** The largest expected gain first. */
-export function groupMentions<S extends QueueSentence>(mentions: readonly Mention<S>[]): Group<S>[] {
+export function groupMentions<S extends QueueSentence>(mentions: Iterable<Mention<S>>): Group<S>[] {
   const groups = new Map<string, Group<S>>();
   for (const mention of mentions) {
     const { tokens } = mention.source.sentence;

@@ -47,16 +47,14 @@ export class ReviewQueue<S extends QueueSentence> {
   }
 
   /** In the order of the sentences. */
-  mentions({ rules, threshold }: Pick<Selection, "rules" | "threshold">): Mention<S>[] {
-    const mentions: Mention<S>[] = [];
+  *mentions({ rules, threshold }: Pick<Selection, "rules" | "threshold">): Generator<Mention<S>> {
     for (const source of this.sentences) {
       const { proposals, labelled } = this.weigh(source);
       const selection = { rules, threshold, decided: source.decided, learner: this.learner };
-      for (const suggestion of select(proposals, labelled, selection)) mentions.push({ source, suggestion });
+      for (const suggestion of select(proposals, labelled, selection)) yield { source, suggestion };
       if (!source.candidates) continue;
-      for (const suggestion of suggestMissed(source.sentence, source)) mentions.push({ source, suggestion });
+      for (const suggestion of suggestMissed(source.sentence, source)) yield { source, suggestion };
     }
-    return mentions;
   }
 
   /** A disagreement teaches nothing. */

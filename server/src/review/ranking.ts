@@ -10,6 +10,9 @@ import { sigmoid } from "./weights";
 /** A score estimates a probability, and F1 peaks where that is about half the best F1 (Lipton et al., 2014). */
 export const DEFAULT_THRESHOLD = 0.25;
 
+/** Most proposals lie below this, too far for learning to lift them, so they need not be weighed again at each decision. */
+const HOPELESS_LOG_ODDS = -5;
+
 export interface Suggestion extends ScoredEntity {
   /** The narrowest entity around it. An outermost entity that the annotation seems to have missed has none. */
   readonly outer?: Entity;
@@ -63,6 +66,7 @@ export function select(proposals: readonly Proposal[], sentence: LabelledSentenc
   const likely: Suggestion[] = [];
   for (const proposal of proposals) {
     const { start, end, type, outer, evidence, logOdds } = proposal;
+    if (logOdds < Math.min(HOPELESS_LOG_ODDS, least)) continue;
     const learnt = logOdds + (learner?.adjustment(proposal, sentence.tokens) ?? 0);
     // Learning may lower a score, but hides nothing: a rejection must not reach into another document.
     if (Math.max(logOdds, learnt) < least || decided?.rejected.some((span) => sameSpan(span, proposal))) continue;

@@ -63,7 +63,7 @@ export class CorpusReview {
 
   /** What the queue that was last listed would be under other rules. */
   under(rules: readonly Rule[]): Queued[] {
-    return this.queue.mentions({ rules, threshold: QUEUE_THRESHOLD });
+    return [...this.queue.mentions({ rules, threshold: QUEUE_THRESHOLD })];
   }
 
   private update(files: readonly AnnotatedFile[]): void {
