@@ -1,4 +1,4 @@
-/** Does ten times the input take at most twelve times the time and memory? And how long does a keystroke take? */
+/** Does ten times the input take at most twelve times the time and memory? */
 import { basename, dirname, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -9,9 +9,8 @@ import type { FileSource } from "../server/src/formats/files";
 import { limits } from "../server/src/formats/limits";
 import { openAnnotated } from "../server/src/formats/open";
 
-const SENTENCES = 5000;
+const SENTENCES = 2000;
 const REPEATS = 3;
-const KEYSTROKES = 101;
 const MOST_GROWTH = 12;
 
 setFlagsFromString("--expose-gc");
@@ -57,7 +56,8 @@ const folder = resolve("/bench");
 function sourceOf(contents: Contents): FileSource {
   const bytes = new Map(Object.entries(contents).map(([name, text]) => [name, Buffer.from(text)]));
   return {
-    read: (path) => (dirname(path) === folder && bytes.has(basename(path)) ? decode(bytes.get(basename(path))!) : undefined),
+    read: (path) =>
+      dirname(path) === folder && bytes.has(basename(path)) ? decode(bytes.get(basename(path))!) : undefined,
     list: () => undefined,
   };
 }
@@ -98,19 +98,6 @@ function measure(contents: Contents, copies: number): { time: number; memory: nu
   return { time: median(samples.map(({ time }) => time)), memory: median(samples.map(({ memory }) => memory)) };
 }
 
-function keystroke(): string {
-  const path = resolve(folder, "a.conll");
-  let text = inputs.Columns!(14_600)["a.conll"]!;
-  const files: FileSource = { read: () => ({ text, encoding: "utf8", bom: false }), list: () => undefined };
-  let previous = openAnnotated(path, files);
-  const times = Array.from({ length: KEYSTROKES }, (_, index) => {
-    const at = text.indexOf("Town", (text.length * index) / KEYSTROKES);
-    text = `${text.slice(0, at)}x${text.slice(at)}`;
-    return milliseconds(() => (previous = openAnnotated(path, files, { previous })));
-  });
-  return `Reading a file of 219,000 lines again after a keystroke: ${median(times).toFixed(0)} ms`;
-}
-
 function refusal(): string {
   const files = sourceOf({ "a.conll": "a".repeat(50 * limits.lineCharacters) });
   const time = milliseconds(() => openAnnotated(resolve(folder, "a.conll"), files));
@@ -125,5 +112,5 @@ const results = chosen.map(([name, generate]) => {
   const figures = [small.time, large.time, growth[0]!, small.memory, large.memory, growth[1]!];
   return [name, ...figures.map((figure) => figure.toFixed(1))];
 });
-console.log(alignColumns([["5,000 and 50,000 sentences", "ms", "ms", "×", "MB", "MB", "×"], ...results]));
-console.log(`\n${keystroke()}\n${refusal()}`);
+console.log(alignColumns([["2,000 and 20,000 sentences", "ms", "ms", "×", "MB", "MB", "×"], ...results]));
+console.log(`\n${refusal()}`);

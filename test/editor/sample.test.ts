@@ -14,7 +14,7 @@ const roomy = {
   "editor.fontSize": 14,
   "editor.lineHeight": 24,
   "editor.occurrencesHighlight": "off",
-  "[plaintext]": { "editor.wordWrap": "bounded", "editor.wordWrapColumn": 52, "editor.lineHeight": 26 },
+  "[plaintext]": { "editor.wordWrap": "bounded", "editor.wordWrapColumn": 55, "editor.lineHeight": 26 },
 };
 
 editorTest("the sample shows its entities and suggestions, and explains them, in light and dark", async () => {
@@ -27,17 +27,20 @@ editorTest("the sample shows its entities and suggestions, and explains them, in
   const labels = async () => (await editor.decorationLabels()).join("\n");
 
   await page.keyboard.press("ControlOrMeta+b");
-  await editor.goTo(line + 11);
   await editor.goTo(line);
   await expect.poll(labels).toContain("[ORG [LOC? Tarnwick] Rovers]");
   await editor.quickFix("Accept LOC: Tarnwick");
   await expect.poll(labels).toContain("[ORG [LOC Tarnwick] Rovers]");
   await editor.save();
+  for (let above = 11; above > 0; above--) await page.keyboard.press("Control+ArrowDown");
 
   await editor.runCommand("View: New Editor Group to the Right");
   await editor.openFile("brat/harbour.txt");
   await editor.goTo(7, 6);
   await editor.quickFix("Accept LOC: Port Averil");
+  await expect
+    .poll(() => readFileSync(join(folder, "brat/harbour.ann"), "utf8"))
+    .toContain("T13\tLOC 387 398\tPort Averil");
   await editor.goTo(8, 16);
   await editor.runCommand("Show or Focus Hover");
   await page.locator(".monaco-hover", { hasText: /Suggested: PER Tobias Wren · score/ }).waitFor();

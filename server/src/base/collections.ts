@@ -1,6 +1,12 @@
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    // Most groups stay this small, and pushing onto an empty array reserves room for seventeen.
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }
 

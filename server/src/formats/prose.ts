@@ -1,4 +1,4 @@
-import { firstIndexWhere, getOrCreate } from "../base/collections";
+import { firstIndexWhere, groupBy } from "../base/collections";
 import type { DiscontinuousEntity, Sentence, TextRange } from "../corpus/document";
 import { distinctEntities, entityKey, type Entity, type Span } from "../corpus/span";
 import { sentenceStarts } from "../corpus/splitSentences";
@@ -16,6 +16,12 @@ export interface MarkedProse<M extends Mark> {
   marksOf(sentenceIndex: number, entity: Entity): readonly M[];
 }
 
+interface Stating<M extends Mark> {
+  readonly sentenceIndex: number;
+  readonly entity: Entity;
+  readonly mark: M;
+}
+
 /** Cuts prose into sentences and tokens so that every mark covers whole tokens of one sentence. */
 export function markProse<M extends Mark>(
   text: string,
@@ -30,7 +36,7 @@ export function markProse<M extends Mark>(
   const starts = firstTokens(text, tokens, extents);
 
   const labels = starts.map(() => ({ entities: [] as Entity[], discontinuous: [] as DiscontinuousEntity[] }));
-  const marksByEntity = new Map<string, M[]>();
+  const stating: Stating<M>[] = [];
   for (const { mark, spans } of placed) {
     const index = firstIndexWhere(starts.length, (i) => starts[i]! > spans[0]!.start) - 1;
     const fragments = spans.map(({ start, end }) => ({ start: start - starts[index]!, end: end - starts[index]! }));
@@ -38,9 +44,9 @@ export function markProse<M extends Mark>(
       labels[index]!.discontinuous.push({ type: mark.type, fragments });
       continue;
     }
-    const entity = { ...fragments[0]!, type: mark.type };
+    const entity = { start: fragments[0]!.start, end: fragments[0]!.end, type: mark.type };
     labels[index]!.entities.push(entity);
-    getOrCreate(marksByEntity, `${index}:${entityKey(entity)}`, () => []).push(mark);
+    stating.push({ sentenceIndex: index, entity, mark });
   }
 
   return {
@@ -49,7 +55,17 @@ export function markProse<M extends Mark>(
       const spelled = tokenRanges.map((range) => tokenText(text, range));
       return { tokens: spelled, tokenRanges, entities: distinctEntities(entities), discontinuous };
     }),
-    marksOf: (sentenceIndex, entity) => marksByEntity.get(`${sentenceIndex}:${entityKey(entity)}`) ?? [],
+    marksOf: markFinder(stating),
+  };
+}
+
+/** Most files of a corpus are never asked, so the index is built at the first question. */
+function markFinder<M extends Mark>(stating: readonly Stating<M>[]): MarkedProse<M>["marksOf"] {
+  const keyOf = (sentenceIndex: number, entity: Entity): string => `${sentenceIndex}:${entityKey(entity)}`;
+  let byEntity: Map<string, Stating<M>[]> | undefined;
+  return (sentenceIndex, entity) => {
+    byEntity ??= groupBy(stating, (each) => keyOf(each.sentenceIndex, each.entity));
+    return (byEntity.get(keyOf(sentenceIndex, entity)) ?? []).map(({ mark }) => mark);
   };
 }
 

@@ -18,8 +18,8 @@ export interface AnnotationLine {
   /** The ids that it mentions. An event's first is its trigger. */
   readonly references: readonly Name[];
   /** The line as brat wants it, where its tabs and spaces are otherwise. */
-  readonly respaced?: string;
-  readonly span?: StatedSpan;
+  readonly respaced: string | undefined;
+  readonly span: StatedSpan | undefined;
 }
 
 export interface StatedSpan {
@@ -68,7 +68,15 @@ function parseLine(line: Line): AnnotationLine | undefined {
   const type = kind === "E" ? word.split(":")[0]! : word;
   const restAt = typeAt + type.length;
   const rest = line.text.slice(restAt);
-  const head = { line, id: name(id, indent.length), type: name(type, typeAt) };
+  // One literal for every kind of line: spreading would take several times the memory, and a corpus has many.
+  const annotation = (references: Name[], respaced: string | undefined, span?: StatedSpan): AnnotationLine => ({
+    line,
+    id: name(id, indent.length),
+    type: name(type, typeAt),
+    references,
+    respaced,
+    span,
+  });
 
   if (kind === "T") {
     const [whole = "", lead = "", offsets] = OFFSETS.exec(rest) ?? [];
@@ -80,19 +88,18 @@ function parseLine(line: Line): AnnotationLine | undefined {
     const quoted = name(rest.slice(whole.length), restAt + whole.length);
     const proper = `${id}\t${type} ${formatOffsets(fragments)}\t${quoted.text}`;
     const span = { fragments, offsets: name(offsets, restAt + lead.length), quoted };
-    return { ...head, references: [], span, ...(proper.trimEnd() !== line.text.trimEnd() && { respaced: proper }) };
+    return annotation([], proper.trimEnd() === line.text.trimEnd() ? undefined : proper, span);
   }
 
   if (!ARGUMENTS[kind]!.test(rest)) return undefined;
   const words = [...rest.matchAll(/\S+/g)].slice(0, "RE*".includes(kind) ? undefined : 1);
-  const references = words
-    .map(({ 0: argument, index }) => {
-      const at = argument.indexOf(":") + 1;
-      return name(argument.slice(at), restAt + index + at);
-    })
-    .filter((reference) => kind !== "#" || /^[A-Za-z]+\d/.test(reference.text));
+  const references = words.map(({ 0: argument, index }) => {
+    const at = argument.indexOf(":") + 1;
+    return name(argument.slice(at), restAt + index + at);
+  });
+  const isOnDocument = kind === "#" && !/^[A-Za-z]+\d/.test(references[0]!.text);
   const isSpaced = indent === "" && gap === "\t";
-  return { ...head, references, ...(!isSpaced && { respaced: `${id}\t${type}${rest}` }) };
+  return annotation(isOnDocument ? [] : references, isSpaced ? undefined : `${id}\t${type}${rest}`);
 }
 
 export function formatOffsets(fragments: readonly StatedFragment[]): string {

@@ -37,8 +37,8 @@ export class OffsetMap {
   }
 
   rangesOf(fragments: readonly StatedFragment[]): TextRange[] | undefined {
-    const ranges = fragments.flatMap((fragment) => this.rangeOf(fragment) ?? []);
-    return ranges.length === fragments.length ? ranges : undefined;
+    const ranges = fragments.map((fragment) => this.rangeOf(fragment));
+    return ranges.every((range) => range !== undefined) ? ranges : undefined;
   }
 
   stated({ from, to }: TextRange): StatedFragment {

@@ -13,18 +13,16 @@ export interface Deletion {
 
 /** Which lines of a `.ann` refer to which. */
 export class References {
-  private readonly byId: Map<string, AnnotationLine[]>;
-  private readonly referring: Map<string, { annotation: AnnotationLine }[]>;
+  private readonly byId = new Map<string, AnnotationLine>();
+  private referring: Map<string, { annotation: AnnotationLine }[]> | undefined;
 
-  constructor(annotations: readonly AnnotationLine[]) {
-    this.byId = groupBy(annotations, ({ id }) => id.text);
-    const all = annotations.flatMap((annotation) => annotation.references.map(({ text }) => ({ annotation, text })));
-    this.referring = groupBy(all, ({ text }) => text);
+  constructor(private readonly annotations: readonly AnnotationLine[]) {
+    for (const annotation of annotations.toReversed()) this.byId.set(annotation.id.text, annotation);
   }
 
   /** Of lines with the same id, the first, as in brat. */
   find(id: string): AnnotationLine | undefined {
-    return this.byId.get(id)?.[0];
+    return this.byId.get(id);
   }
 
   /** Deletes lines, and whatever would be left referring to nothing. */
@@ -33,7 +31,7 @@ export class References {
     const shrunk = new Set<AnnotationLine>();
     for (const gone of deleted) {
       if (gone.id.text === "*" || this.find(gone.id.text) !== gone) continue;
-      for (const { annotation } of this.referring.get(gone.id.text) ?? []) {
+      for (const { annotation } of this.referringTo(gone.id.text)) {
         (annotation.id.text === "*" ? shrunk : deleted).add(annotation);
       }
     }
@@ -46,5 +44,13 @@ export class References {
     const asked = new Set(annotations);
     const dependents = [...new Set([...deleted, ...shrunk])].filter((annotation) => !asked.has(annotation));
     return { lines: [...deleted].map(({ line }) => line), edits, dependents };
+  }
+
+  private referringTo(id: string): { annotation: AnnotationLine }[] {
+    this.referring ??= groupBy(
+      this.annotations.flatMap((annotation) => annotation.references.map(({ text }) => ({ annotation, text }))),
+      ({ text }) => text,
+    );
+    return this.referring.get(id) ?? [];
   }
 }
