@@ -1,6 +1,7 @@
 /** What a user does, each timed from the message that it sends to the answer that shows on screen. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { Range, type CodeAction } from "vscode-languageserver";
+import { isDeepStrictEqual } from "node:util";
+import { Range, type CodeAction, type Diagnostic } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { Painting } from "../../server/src/protocol/editor";
 import { SCREEN_LINES, type Client } from "./client";
@@ -22,14 +23,17 @@ async function timed(action: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-export function open(client: Client, document: TextDocument): Promise<number> {
-  return timed(() => {
-    client.open(document);
-    return client.nextPainting(document);
-  });
+/** Times the first painting, and then waits for the rest of the corpus. */
+export async function open(client: Client, document: TextDocument): Promise<number> {
+  const painting = client.nextPainting(document);
+  const time = await timed(() => (client.open(document), painting));
+  // Finding all mentions of an entity takes every file to be read.
+  const position = (await painting).marks[0]!.ranges[0]!.start;
+  await client.request("textDocument/references", { textDocument: { uri: document.uri }, position, context: {} });
+  return time;
 }
 
-/** Until the corpus's other files are read, and the model has caught up. */
+/** Until nothing more is painted. */
 export async function settle({ events }: Client): Promise<void> {
   let last = performance.now();
   const note = (): void => void (last = performance.now());
@@ -64,14 +68,25 @@ export async function type({ client, labels }: Opened, keystrokes: number): Prom
 export async function accept({ client, text, labels }: Opened, count: number): Promise<number[]> {
   const times: number[] = [];
   while (times.length < count) {
+    await sleep(PAUSE_MS);
     const suggestion = client.diagnostics.get(text.uri)!.find(({ code }) => code === "suggestion");
     if (!suggestion) break;
     const params = { textDocument: { uri: text.uri }, range: suggestion.range, context: { diagnostics: [] } };
-    const [fix] = await client.request<CodeAction[]>("textDocument/codeAction", params);
+    const actions = await client.request<CodeAction[]>("textDocument/codeAction", params);
+    const fix = actions.find(({ title }) =>
+      String(suggestion.message).startsWith(`${title.slice("Accept ".length)} (`),
+    );
+    if (!fix) continue;
+    const isThis = ({ range, message }: Diagnostic): boolean =>
+      isDeepStrictEqual(
+        [range, String(message).split(":")[0]],
+        [suggestion.range, String(suggestion.message).split(":")[0]],
+      );
     times.push(
-      await timed(() => {
-        client.edit(labels, fix!.edit!.changes![labels.uri]!);
-        return Promise.all([client.nextPainting(text), client.request("workspace/executeCommand", fix!.command!)]);
+      await timed(async () => {
+        client.edit(labels, fix.edit!.changes![labels.uri]!);
+        await client.request("workspace/executeCommand", fix.command!);
+        while (client.diagnostics.get(text.uri)!.some(isThis)) await client.nextPainting(text);
       }),
     );
   }

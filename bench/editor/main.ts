@@ -6,21 +6,22 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
-import { alignColumns } from "../../server/src/cli/columns";
 import { Client } from "./client";
 import { countingWorker } from "./countingWorker";
 import { accept, open, scroll, settle, type, type Opened } from "./gestures";
 
 const program = new Command("npm run bench:editor --")
-  .requiredOption("--conll <file>", "a large column file, such as CoNLL-2003's eng.train")
+  .option("--conll <file>", "a large column file, such as CoNLL-2003's eng.train")
   .option("--brat <folder>", "a large BRAT corpus, such as NEREL's train")
-  .option("--model <dir>", "a run's folder, to time its suggestions in the column file")
-  .option("--while-training", "train `builtin` on the column file meanwhile");
-const options = program.parse().opts<{ conll: string; brat?: string; model?: string; whileTraining?: boolean }>();
+  .option("--model <dir>", "a run's folder, to time its suggestions")
+  .option("--model-text <file>", "a long column file of the kind that the model was trained on (default: --conll)")
+  .option("--training <file>", "train `builtin` on this corpus meanwhile");
+const options = program.parse().opts<Partial<Record<"conll" | "brat" | "model" | "modelText" | "training", string>>>();
+const modelText = options.modelText ?? options.conll;
+if (!options.brat && !modelText) program.help({ error: true });
 
 const scratch = mkdtempSync(join(tmpdir(), "nestling-bench-"));
-const rows: string[][] = [];
-const report = (what: string, figure: string): void => void rows.push([what, figure]);
+const report = (what: string, figure: string): void => console.log(`${what.padEnd(42)}${figure}`);
 
 function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? NaN;
@@ -60,8 +61,8 @@ async function editing(title: string, session: Opened, rounds: number): Promise<
   await client.stop();
 }
 
-async function columns(title: string, copies: number, rounds: number): Promise<void> {
-  const text = `${readFileSync(options.conll, "utf8")}\n`.repeat(copies);
+async function columns(title: string, source: string, copies: number, rounds: number): Promise<void> {
+  const text = `${readFileSync(source, "utf8")}\n`.repeat(copies);
   await editing(title, await opened(title, new Client(project(`x${copies}`, { train: text })), "train"), rounds);
 }
 
@@ -76,19 +77,23 @@ async function brat(source: string): Promise<void> {
   await editing("BRAT", await opened("BRAT", new Client(folder), largest!.replace(/ann$/, "txt"), largest), 5);
 }
 
-async function withModel(model: string): Promise<void> {
+async function withModel(model: string, source: string): Promise<void> {
   const folder = project("model", { "nestling.json": JSON.stringify({ model: resolve(model) }) });
-  cpSync(options.conll, join(folder, "train"));
+  cpSync(source, join(folder, "train"));
   const worker = countingWorker(scratch);
   const client = new Client(folder, worker.env);
   const [session] = await Promise.all([opened("Model", client, "train"), once(client.events, "ready")]);
   const { text } = session;
   const times: number[] = [];
-  for (let stop = 1; stop < 20 && times.length < 8; stop++) {
+  for (let stop = 1; stop < 20 && times.length < 6; stop++) {
     const time = await scroll(client, text, Math.floor((text.lineCount * stop) / 20));
     if (time !== undefined) times.push(time);
   }
-  report("Model: scroll to its suggestions", spread(times));
+  report(
+    "Model: scroll to its suggestions",
+    times.length > 0 ? spread(times) : "no screen changed: give a longer text",
+  );
+  report("Model: calls so far", String(worker.calls()));
 
   const callsDuring = async (action: () => Promise<unknown>): Promise<string> => {
     let before;
@@ -105,16 +110,15 @@ async function withModel(model: string): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const training = ["train", "--preset", "builtin", "--train", options.conll, "--out", join(scratch, "run")];
-  const trainer = options.whileTraining && spawn(process.execPath, ["dist/cli.js", ...training], { stdio: "ignore" });
+  const train = ["dist/cli.js", "train", "--preset", "builtin", "--out", join(scratch, "run"), "--train"];
+  const trainer = options.training && spawn(process.execPath, [...train, options.training], { stdio: "ignore" });
   try {
     if (trainer) await sleep(15_000);
-    await columns("Columns", 1, 5);
-    await columns("Columns × 10", 10, 1);
+    if (options.conll) await columns("Columns", options.conll, 1, 5);
+    if (options.conll) await columns("Columns × 10", options.conll, 10, 1);
     if (options.brat) await brat(options.brat);
-    if (options.model) await withModel(options.model);
+    if (options.model && modelText) await withModel(options.model, modelText);
     if (trainer && trainer.exitCode !== null) report("Training", "ENDED BEFORE THE MEASUREMENTS DID");
-    console.log(alignColumns(rows));
   } finally {
     if (trainer && trainer.kill("SIGINT")) await once(trainer, "exit");
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
