@@ -76,10 +76,6 @@ function megabytesInUse(): number {
   return (heapUsed + arrayBuffers) / 2 ** 20;
 }
 
-function median(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1]!;
-}
-
 /** The cost of reading and counting. The small input is read ten times and all kept, so both sizes meet the same heap. */
 function measure(contents: Contents, copies: number): { time: number; memory: number } {
   const files = sourceOf(contents);
@@ -95,7 +91,11 @@ function measure(contents: Contents, copies: number): { time: number; memory: nu
     });
     return { time: time / copies, memory: (megabytesInUse() - before) / kept.length };
   });
-  return { time: median(samples.map(({ time }) => time)), memory: median(samples.map(({ memory }) => memory)) };
+  // Other processes only ever add time, and garbage left from before only ever hides memory.
+  return {
+    time: Math.min(...samples.map(({ time }) => time)),
+    memory: Math.max(...samples.map(({ memory }) => memory)),
+  };
 }
 
 function refusal(): string {

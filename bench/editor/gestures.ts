@@ -73,15 +73,10 @@ export async function accept({ client, text, labels }: Opened, count: number): P
     if (!suggestion) break;
     const params = { textDocument: { uri: text.uri }, range: suggestion.range, context: { diagnostics: [] } };
     const actions = await client.request<CodeAction[]>("textDocument/codeAction", params);
-    const fix = actions.find(({ title }) =>
-      String(suggestion.message).startsWith(`${title.slice("Accept ".length)} (`),
-    );
+    const fix = actions.find(({ title }) => title === `Accept ${nameIn(suggestion)}`);
     if (!fix) continue;
-    const isThis = ({ range, message }: Diagnostic): boolean =>
-      isDeepStrictEqual(
-        [range, String(message).split(":")[0]],
-        [suggestion.range, String(suggestion.message).split(":")[0]],
-      );
+    const isThis = (other: Diagnostic): boolean =>
+      isDeepStrictEqual([other.range, nameIn(other)], [suggestion.range, nameIn(suggestion)]);
     times.push(
       await timed(async () => {
         client.edit(labels, fix.edit!.changes![labels.uri]!);
@@ -91,6 +86,11 @@ export async function accept({ client, text, labels }: Opened, count: number): P
     );
   }
   return times;
+}
+
+/** Such as "LOC: Norway". */
+function nameIn({ message }: Diagnostic): string {
+  return (message as string).replace(/ \(\d\.\d\d\).*/, "");
 }
 
 /** Until the visible suggestions are what they will stay. Undefined if the model changed none of them. */

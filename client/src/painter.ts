@@ -39,7 +39,7 @@ export class Painter implements Disposable {
     const painting = this.paintings.get(editor.document.uri.toString());
     if (painting?.version !== editor.document.version) return;
 
-    const { asRange, asPosition } = this.client.protocol2CodeConverter;
+    const converter = this.client.protocol2CodeConverter;
     // Every style is set, so that one which is no longer used is cleared.
     const decorations = new Map([...this.styles.values()].map((style) => [style, [] as DecorationOptions[]]));
     const add = (options: DecorationRenderOptions, added: DecorationOptions[]): void => {
@@ -53,10 +53,10 @@ export class Painter implements Disposable {
     for (const mark of painting.marks) {
       add(
         markStyle(mark),
-        mark.ranges.map((range) => ({ range: asRange(range) })),
+        mark.ranges.map((range) => ({ range: converter.asRange(range) })),
       );
       if (!mark.label) continue;
-      const position = asPosition(mark.label.position);
+      const position = converter.asPosition(mark.label.position);
       add(labelStyle(mark), textAfter(new Range(position, position), mark.label.text));
     }
     for (const { line, text } of painting.captions) add(captionStyle, textAfter(new Range(line, 0, line, 0), text));

@@ -72,7 +72,7 @@ export class Service implements Services {
     this.handEdits = new HandEdits(this.workspace, this.delivery, this.history, this.decider);
     this.review = new Review(this);
     this.publisher = new Publisher(this);
-    this.workspace.onDidChange(() => this.changed.fire());
+    this.workspace.onDidChange(() => void this.changed.fire());
     this.model.onDidChange((status) => {
       host.showModel(status);
       this.changed.fire();

@@ -63,7 +63,7 @@ export class Workspace {
   corpusOf(file: AnnotatedFile): Corpus {
     const scope = scopeOf(file, this.projectOf(file.textPath), this.buffers);
     const { corpus } = getOrCreate(this.corpora, JSON.stringify(scope), () => {
-      const corpus = new Corpus(() => this.changed.fire());
+      const corpus = new Corpus(() => void this.changed.fire());
       corpus.put(file);
       corpus.loadWith(this.load(corpus, scope, pathsIn(scope, this.buffers)));
       return { scope, corpus };
