@@ -91,11 +91,9 @@ function measure(contents: Contents, copies: number): { time: number; memory: nu
     });
     return { time: time / copies, memory: (megabytesInUse() - before) / kept.length };
   });
-  // Other processes only ever add time, and garbage left from before only ever hides memory.
-  return {
-    time: Math.min(...samples.map(({ time }) => time)),
-    memory: Math.max(...samples.map(({ memory }) => memory)),
-  };
+  // Other processes only ever add time. What the collector leaves over can err either way.
+  const memories = samples.map(({ memory }) => memory).sort((a, b) => a - b);
+  return { time: Math.min(...samples.map(({ time }) => time)), memory: memories[REPEATS >> 1]! };
 }
 
 function refusal(): string {
