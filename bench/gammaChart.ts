@@ -69,7 +69,7 @@ async function chartSweep(folder: string): Promise<void> {
 }
 
 function draw(sweep: Sweep, title: string): string {
-  const { document } = parseHTML("") as unknown as Pick<PlotOptions, "document">;
+  const { document } = parseHTML("<html></html>") as unknown as Pick<PlotOptions, "document">;
   const curve = gammaCurve(sweep, WIDTH);
   const heading = text([`Within scores, ${title.replace("The", "the")} decoding`], {
     frameAnchor: "top-left",

@@ -14,8 +14,16 @@ export class Editor {
 
   /** Runs a palette command by its full title, such as "Nestling: Show runs". */
   async runCommand(title: string) {
-    await this.page.keyboard.press("F1");
-    await this.quickInput.fill(`>${title}`);
+    // A palette that opened before the extensions were registered never learns of their commands.
+    await expect
+      .poll(async () => {
+        if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
+        await this.page.keyboard.press("F1");
+        await this.quickInput.fill(`>${title}`, { timeout: 5000 });
+        await this.quickRow(title).waitFor({ timeout: 5000 });
+        return true;
+      })
+      .toBe(true);
     await this.confirmRow(title);
   }
 

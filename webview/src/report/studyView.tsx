@@ -25,7 +25,7 @@ export function StudyView({ study }: { study: Study }): VNode {
   const split =
     scoredOn.files.length > 0 ? `${scoredOn.split} split, ${names(scoredOn.files)}` : "part that was held out";
   const about = [
-    configurations.length > 1 && `The best configuration, ${featured.label}.`,
+    configurations.length > 1 && `The best configuration on this split, ${featured.label}.`,
     featured.runs.length > 1 && `Mean ± standard deviation over ${featured.runs.length} seeds.`,
   ];
   return (
@@ -124,7 +124,7 @@ function Curves({ study }: { study: Study }): VNode {
           />
         ))}
         <Chart
-          label="Within scores against the threshold"
+          label="Within scores by threshold"
           options={(width) => thresholdCurve(thresholds, defaultThreshold, width)}
           data={[thresholds]}
           note={`One model, ${run.name}, with no retraining.`}
@@ -158,7 +158,11 @@ function Schemes({ study }: { study: Study }): VNode {
       ? `F1 under the four schemes of Zhu et al., before and after these rules: ${study.rules.join("; ")}.`
       : "F1 under the four schemes of Zhu et al. Add rules to nestling.json to see the scores after them too.";
   return (
-    <Section title="Schemes and post-processing" about={about} table={table}>
+    <Section
+      title="Schemes and post-processing"
+      about={`${about} Only the paper's decoding compares with its table.`}
+      table={table}
+    >
       <DataTable label="F1 by scheme and head" table={table} />
     </Section>
   );

@@ -39,7 +39,7 @@ function ByType({ transfer }: { transfer: Transfer }): VNode {
   const title = titles.find((title) => title === chosen) ?? titles.at(-1)!;
   const table = transferByType(transfer, titles.indexOf(title));
   return (
-    <Section title="Sources by type" table={table}>
+    <Section title="Sources by type" about="In the test language that you choose." table={table}>
       <div class="row">
         <Dropdown label="Test language" value={title} choices={titles.map(choiceOf)} onChange={choose} />
       </div>
