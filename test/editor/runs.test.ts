@@ -39,13 +39,6 @@ editorTest("a sweep launched from the panel outlives a reload, and its charts ho
   await panel.locator(".sweep").waitFor();
 
   await editor.reload();
-  await panel
-    .locator(".sweep")
-    .waitFor({ timeout: 45000 })
-    .then(
-      () => console.log("RESTORED"),
-      () => console.log("NOT RESTORED"),
-    ); //TEMP
   await editor.runCommand("Nestling: Show runs");
   await panel.locator(".sweep", { hasText: "2 of 2 finished" }).waitFor({ timeout: 150_000 });
   await button("Report on sweep-1").press("Enter");

@@ -13,7 +13,7 @@ import { legend, nthSeries, type Series } from "./legend";
 const HEIGHT = 260;
 const MARGINS = { marginLeft: 34, marginRight: 14, marginBottom: 38 };
 const SCORE_TICKS = { tickFormat: (share: number) => String(Math.round(1000 * share) / 10), ticks: 5, tickSize: 0 };
-const AXIS_TITLE = { labelAnchor: "center", labelArrow: "none" } as const;
+const AXIS_TITLE = { labelOffset: 32, labelAnchor: "center", labelArrow: "none" } as const;
 
 const measures = { precision: nthSeries(1, "Precision"), recall: nthSeries(2, "Recall"), f1: nthSeries(0, "F1") };
 
@@ -45,7 +45,7 @@ export function gammaCurve({ points, bestGamma }: Sweep, width: number): Plot.Pl
       ...AXIS_TITLE,
       label: "γ, the share of inner spans trained as negatives",
       domain: [first, highest],
-      inset: 14,
+      inset: 28,
       ticks: Array.from({ length: highest - first + 1 }, (_, index) => first + index),
       tickFormat: (exponent: number) => (exponent === zero ? "0" : String(Number(`1e${exponent}`))),
     },
