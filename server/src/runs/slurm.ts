@@ -26,7 +26,7 @@ export function submitArray({ command, runs, folder, sbatchOptions }: JobArray):
     encoding: "utf8",
   });
   if (status === 0) return stdout.trim().split(";")[0]!;
-  if (error?.code === "ENOENT") {
+  if (error && "code" in error && error.code === "ENOENT") {
     throw new UserError("There is no sbatch on the PATH.", "Run this on a Slurm login node, or split with --shard.");
   }
   throw new UserError(`Slurm refused the sweep (${stderr.trim()}).`, "Correct that and run the same command again.");
