@@ -25,7 +25,8 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
     handlers: {
       queue: (params) => server("queue", params),
       decide: (params) => server("decide", params),
-      decideAll: (params) => server("decideAll", params),
+      // The dialog with the preview takes the focus and does not give it back.
+      decideAll: (params) => server("decideAll", params).finally(() => panel.show()),
       undo: (params) => server("undo", params),
       ledger: (params) => server("ledger", params),
       takeBack: (params) => server("takeBack", params),

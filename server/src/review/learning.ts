@@ -127,9 +127,11 @@ function describe({ start, end, type, outer, evidence }: Proposal, tokens: reado
   const stems = (from: number, to: number): string => tokens.slice(from, to).map(stem).join(" ");
   const nesting = `${type} in ${outer.type}`;
   const source = [evidence.phrase ? "phrase" : evidence.stemmed && "stem", (evidence.probability ?? 0) > 0.5];
+  // Accepting places inside organisations says nothing of surnames inside names.
+  const kinship = type === outer.type ? "same type" : "other type";
   return {
-    corpus: "",
-    type,
+    corpus: kinship,
+    type: `${type} ${kinship}`,
     nesting,
     position: `${nesting} ${start === outer.start} ${end === outer.end}`,
     phrase: `${type} ${stems(start, end)}`,
@@ -138,6 +140,6 @@ function describe({ start, end, type, outer, evidence }: Proposal, tokens: reado
     before: `${type} ${stems(Math.max(start - 1, outer.start), start)}`,
     after: `${type} ${stems(end, Math.min(end + 1, outer.end))}`,
     head: `${type} ${stems(end - 1, end)}`,
-    source: source.join(" "),
+    source: `${source.join(" ")} ${kinship}`,
   };
 }

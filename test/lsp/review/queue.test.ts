@@ -144,3 +144,11 @@ test("the model annotates a bare text, after a preview, and leaves no file behin
   await editor.run("annotateFile", editor.at("new.txt", ""));
   expect(editor.onDisk("new.ann")).toBe("T1\tLOC 8 14\tBergen\n");
 });
+
+test("accepting places inside organisations does not bring surnames into the queue", async () => {
+  const towns = ["Alta", "Bodo", "Hamar", "Larvik", "Molde", "Narvik", "Skien", "Vardo"];
+  const more = conll("[PER Anna Berg]", ...towns.map((town) => `[LOC ${town}] has [ORG ${town} Mill]`));
+  const { panel } = await start({ "c.conll": more });
+  for (let left = towns.length + 2; left > 0; left--) await panel.decide("accept");
+  expect(await panel.groups()).not.toContain("1 Berg PER PER");
+});

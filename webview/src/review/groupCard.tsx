@@ -40,7 +40,10 @@ export function GroupCard({
   const send = (verdicts: readonly Verdict[], { stay = false } = {}): void => {
     setMode(DECIDING);
     if (verdicts.length === 0) return session.report("Every mention is left out. Press Space to include one.");
-    void session.act(() => session.call("decide", { verdicts }), { stay });
+    // What was left out is undecided, and may be the very next group.
+    void session
+      .act(() => session.call("decide", { verdicts }), { stay })
+      .then((done) => done && !stay && setLeftOut(new Set()));
   };
   const toggle = (index: number): void => {
     const id = idOf(mentions[index]!.target);
@@ -129,6 +132,12 @@ export function GroupCard({
           </p>
         </div>
         {tool()}
+        {mentions.length > 1 && (
+          <p class="muted hints">
+            <kbd>↑</kbd> <kbd>↓</kbd> choose a mention · <kbd>Space</kbd> leaves it out · <kbd>Shift+A</kbd> and{" "}
+            <kbd>Shift+R</kbd> decide it alone
+          </p>
+        )}
       </div>
       <MentionList
         mentions={mentions}

@@ -70,12 +70,6 @@ export function MentionList({ mentions, cursor, leftOut, edited, onFocus, onTogg
           </Button>
         </div>
       )}
-      {mentions.length > 1 && (
-        <p class="muted hints">
-          <kbd>↑</kbd> <kbd>↓</kbd> choose a mention · <kbd>Space</kbd> leaves it out · <kbd>Shift+A</kbd> and{" "}
-          <kbd>Shift+R</kbd> decide it alone
-        </p>
-      )}
     </>
   );
 }

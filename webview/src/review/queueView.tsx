@@ -5,7 +5,7 @@ import { Empty } from "../shared/states";
 import { Button } from "../shared/toolkit";
 import { Filters } from "./filters";
 import { GroupCard, nestingOf } from "./groupCard";
-import { keepFocus } from "./keys";
+import { keepFocus, Key, useKeys } from "./keys";
 import { NO_FILTER, type Session } from "./session";
 
 export function QueueView({ session, queue }: { session: Session; queue: Queue }): VNode {
@@ -13,6 +13,7 @@ export function QueueView({ session, queue }: { session: Session; queue: Queue }
   const { group, upcoming, counts } = queue;
   const decideAll = (verdict: Verdict["verdict"]) => (): void =>
     void session.act((corpus) => session.call("decideAll", { corpus, filter, verdict }));
+  useKeys(group ? { e: decideAll("accept"), "shift+e": decideAll("reject") } : {});
   return (
     <>
       <Filters filter={filter} facets={queue.facets} onChange={(change) => void session.filterBy(change)} />
@@ -22,8 +23,10 @@ export function QueueView({ session, queue }: { session: Session; queue: Queue }
           <aside class="stack">
             {upcoming.length > 0 && <Upcoming groups={upcoming} onChoose={(key) => void session.show(key)} />}
             <div class="row">
-              <Button onClick={decideAll("accept")}>{`Accept all ${counts.left.toLocaleString("en")}…`}</Button>
-              <Button onClick={decideAll("reject")}>Reject all…</Button>
+              <Key name="E" onPress={decideAll("accept")}>{`Accept all ${counts.left.toLocaleString("en")}…`}</Key>
+              <Key name="Shift+E" onPress={decideAll("reject")}>
+                Reject all…
+              </Key>
             </div>
           </aside>
         </div>

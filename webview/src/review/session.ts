@@ -62,13 +62,14 @@ export class Session {
     await this.load(key);
   }
 
-  /** Runs an action, and then moves to the best group or, with `stay`, to what is left of this one. */
-  async act(action: (corpus: string | undefined) => Promise<Outcome>, { stay = false } = {}): Promise<void> {
-    if (this.state.busy) return;
+  /** Runs an action, and then moves to the best group or, with `stay`, to what is left of this one. Says if it ran. */
+  async act(action: (corpus: string | undefined) => Promise<Outcome>, { stay = false } = {}): Promise<boolean> {
+    if (this.state.busy) return false;
     const key = this.state.queue?.group?.key;
     const done = await this.attempt(action);
     if (done) this.trail.push(key);
     await this.load(stay || !done ? key : undefined);
+    return done;
   }
 
   async undo(): Promise<void> {

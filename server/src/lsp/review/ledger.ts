@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/collections";
+import { sameSpan } from "../../corpus/span";
 import { counted } from "../../formats/wording";
 import type { DecisionRow, Ledger } from "../../protocol/reviewPanel";
 import type { Decision } from "../../review/decisionLines";
@@ -26,6 +27,7 @@ export function ledgerOf({ review, files, audited }: Listing, search: string): L
   const listed = log
     .standing()
     .filter((decision) => sources.has(decision.id) || (!decision.inCorpus && paths.has(log.pathOf(decision))))
+    .filter((decision) => !madeWay(decision, sources.get(decision.id)))
     .filter(matches);
   const rows = [
     ...groupBy(listed, ({ step, verdict, type, text }) => [step, verdict, type, text].join("\t")).values(),
@@ -51,6 +53,13 @@ export function ledgerOf({ review, files, audited }: Listing, search: string): L
     audited,
     problems: log.problems.slice(0, 5).map(({ line, message }) => `.nestling/decisions.jsonl:${line}: ${message}`),
   };
+}
+
+/** Retyping rejects one type and accepts another, which to the user is one decision. */
+function madeWay(decision: Decision, source: Source | undefined): boolean {
+  const replaces = (other: Decision): boolean =>
+    other.verdict === "accept" && other.step === decision.step && sameSpan(other, decision);
+  return decision.verdict === "reject" && source !== undefined && source.decided.decisions.some(replaces);
 }
 
 function rowOf(decisions: readonly Decision[], example: DecisionRow["example"]): DecisionRow {
