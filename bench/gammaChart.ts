@@ -1,6 +1,6 @@
 /** Draws the docs' chart of a sweep with the panel's own code, and rewrites the table that goes under it. */
 import { readFileSync, writeFileSync } from "node:fs";
-import { plot, text, type PlotOptions } from "@observablehq/plot";
+import { plot, text } from "@observablehq/plot";
 import { Command } from "commander";
 import { parseHTML } from "linkedom";
 import { decodingNames, type DecodingName, type Sweep } from "../server/src/protocol/report";
@@ -69,7 +69,7 @@ async function chartSweep(folder: string): Promise<void> {
 }
 
 function draw(sweep: Sweep, title: string): string {
-  const { document } = parseHTML("<html></html>") as unknown as Pick<PlotOptions, "document">;
+  const { document } = parseHTML("<html></html>") as unknown as { document: object };
   const curve = gammaCurve(sweep, WIDTH);
   const heading = text([`Within scores, ${title.replace("The", "the")} decoding`], {
     frameAnchor: "top-left",

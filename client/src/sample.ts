@@ -29,6 +29,8 @@ export function registerSample(context: ExtensionContext): void {
     await showFile();
     const place = { category: `${context.extension.id}#start`, step: "accept" };
     await commands.executeCommand("workbench.action.openWalkthrough", place, true);
+    // This ticks the first step, and only a walkthrough that is already loaded hears of it.
+    await commands.executeCommand("setContext", "nestling.inSample", true);
   }
 
   async function showSuggestion(): Promise<void> {
@@ -37,6 +39,5 @@ export function registerSample(context: ExtensionContext): void {
   }
 
   context.subscriptions.push(commands.registerCommand("nestling.openSample", isOpen ? showSuggestion : openFolder));
-  void commands.executeCommand("setContext", "nestling.inSample", isOpen);
   if (isOpen && !context.workspaceState.get(GREETED)) void greet();
 }
