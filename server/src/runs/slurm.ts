@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
-import { codeOf, UserError } from "../base/errors";
+import { UserError } from "../base/errors";
 
 export interface JobArray {
   /** The command that trains one run, to which the run's folder is appended. */
