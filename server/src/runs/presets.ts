@@ -4,6 +4,8 @@ import type { HeadName, PresetName } from "../protocol/runs";
 /** The encoder that has no pretraining. */
 export const BUILTIN = "builtin";
 
+const LEAST_STEPS_PER_EPOCH = 8;
+
 /** The settings that have no option of their own. A run stores them, so that it resumes the same in any release. */
 export const recipeSchema = z.object({
   /** The widths of the word embeddings and the character encoder; 0 leaves one out. */
@@ -170,7 +172,16 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
 /** How many times slower than the biaffine head each is. */
 const headCosts: Readonly<Record<HeadName, number>> = { biaffine: 1, spert: 1.2, dspert: 4, crf: 1 };
 
-export function defaultEpochs(preset: PresetName, sentences: number, batchSize = presets[preset].batchSize): number {
+/** A tiny corpus gets smaller batches, or its epochs would hold too few steps to learn anything. */
+export function defaultBatchSize(preset: PresetName, sentences: number): number {
+  return Math.min(presets[preset].batchSize, Math.ceil(sentences / LEAST_STEPS_PER_EPOCH));
+}
+
+export function defaultEpochs(
+  preset: PresetName,
+  sentences: number,
+  batchSize = defaultBatchSize(preset, sentences),
+): number {
   const { least, most, steps } = presets[preset].epochs;
   return Math.max(least, Math.min(most, Math.ceil(steps / Math.max(1, Math.ceil(sentences / batchSize)))));
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { UserError } from "../base/errors";
 import { deviceNames } from "../protocol/devices";
 import { headNames, presetNames, type PresetName, type RunRequest, type RunSettings } from "../protocol/runs";
-import { BUILTIN, defaultEpochs, presets } from "./presets";
+import { BUILTIN, defaultBatchSize, defaultEpochs, presets } from "./presets";
 
 const paths = z.array(z.string());
 
@@ -33,7 +33,11 @@ export const settingsSchema: z.ZodType<RunSettings> = z.object({
 export function resolveSettings(request: RunRequest, trainingSentences: number): RunSettings {
   const name = presetFor(request);
   const preset = presets[name];
-  const { encoder = preset.encoder, supervision = "flat", batchSize = preset.batchSize } = request;
+  const {
+    encoder = preset.encoder,
+    supervision = "flat",
+    batchSize = defaultBatchSize(name, trainingSentences),
+  } = request;
   const absolute = (given: readonly string[] = []): string[] => given.map((path) => resolve(path));
 
   const parsed = settingsSchema.safeParse({
