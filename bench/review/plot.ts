@@ -20,7 +20,7 @@ const measures: [title: string, of: (point: Point) => number | undefined][] = [
 
 /** One chart for each measure, side by side, as an SVG file. */
 export function plotCurves(curves: Record<"queue" | "fileOrder", readonly Point[]>): string {
-  const { document } = parseHTML("<html></html>") as unknown as { document: Plot.PlotOptions["document"] };
+  const { document } = parseHTML("<html></html>") as unknown as { document: object };
   const series = [
     { name: "queue", points: curves.queue, stroke: "#0072b2", strokeDasharray: undefined },
     { name: "file order", points: curves.fileOrder, stroke: "#c65200", strokeDasharray: "4 3" },
@@ -33,12 +33,30 @@ export function plotCurves(curves: Record<"queue" | "fileOrder", readonly Point[
         const isAbove = (of(points.at(-1)!) ?? 0) + rank * 1e-9 > (of(series[1 - rank]!.points.at(-1)!) ?? 0);
         return [
           Plot.line(points, { x: "decisions", y: of, strokeWidth: 2, ...style }),
-          Plot.text(last, { x: "decisions", y: of, text: () => name, fill: style.stroke, textAnchor: "start", dx: 5, dy: isAbove ? -4 : 4 }),
+          Plot.text(last, {
+            x: "decisions",
+            y: of,
+            text: () => name,
+            fill: style.stroke,
+            textAnchor: "start",
+            dx: 5,
+            dy: isAbove ? -4 : 4,
+          }),
         ];
       });
       const x = { label: "Decisions", labelArrow: false, ticks: 4 };
       const y = { label, labelArrow: false, percent: true, grid: true, nice: true, zero: index === 0 };
-      const chart = Plot.plot({ document, width: WIDTH, height: HEIGHT, marginTop: 30, marginRight: 56, marginBottom: 36, x, y, marks }) as { outerHTML: string };
+      const chart = Plot.plot({
+        document,
+        width: WIDTH,
+        height: HEIGHT,
+        marginTop: 30,
+        marginRight: 56,
+        marginBottom: 36,
+        x,
+        y,
+        marks,
+      }) as { outerHTML: string };
       return `<g transform="translate(${index * WIDTH})">${chart.outerHTML}</g>`;
     });
   const size = `width="${charts.length * WIDTH}" height="${HEIGHT}"`;
