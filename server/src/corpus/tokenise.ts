@@ -12,7 +12,7 @@ const TOKEN = new RegExp(
   [
     `([${UNSPACED}]{1,200})`,
     String.raw`\d+(?:[.,]\d+){1,9}(?![\p{L}\p{N}])`,
-    String.raw`(?:${WORD_CHARACTER}${MARKS}(?:[\u00AD\u200C\u200D\u2060](?=\p{L}))?){1,1000}`,
+    String.raw`(?:${WORD_CHARACTER}${MARKS}(?:[\u00AD\u2060\u200C\u200D](?=\p{L}))?){1,1000}`,
     String.raw`\p{Regional_Indicator}{2}`,
     String.raw`[^\s\p{Cf}\p{Cc}]${MARKS}(?:\u200D\p{Extended_Pictographic}${MARKS}){0,9}`,
   ].join("|"),
@@ -41,5 +41,5 @@ export function tokenise(text: string, from = 0): TextRange[] {
 /** A token of prose as models and lexicons see it: composed, and without soft hyphens or word joiners. */
 export function tokenText(text: string, { from, to }: TextRange): string {
   const token = text.slice(from, to);
-  return /[\u00AD\u0300-\uFFFF]/.test(token) ? token.replace(/[\u00AD\u2060]/g, "").normalize() || token : token;
+  return /[\u0300-\uFFFF\u00AD]/.test(token) ? token.replace(/[\u00AD\u2060]/g, "").normalize() || token : token;
 }
