@@ -34,6 +34,8 @@ export interface Queue {
   /** Undefined when nothing passes the filter. */
   readonly group?: GroupView;
   readonly upcoming: readonly GroupSummary[];
+  /** In a corpus that is slow to re-rank, the first upcoming groups in full, for the page to go on with meanwhile. */
+  readonly ready: readonly GroupView[];
   readonly counts: {
     readonly accepted: number;
     readonly rejected: number;

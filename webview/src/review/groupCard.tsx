@@ -40,10 +40,9 @@ export function GroupCard({
   const send = (verdicts: readonly Verdict[], { stay = false } = {}): void => {
     setMode(DECIDING);
     if (verdicts.length === 0) return session.report("Every mention is left out. Press Space to include one.");
+    if (stay) return void session.act(() => session.call("decide", { verdicts }), { stay });
     // What was left out is undecided, and may be the very next group.
-    void session
-      .act(() => session.call("decide", { verdicts }), { stay })
-      .then((done) => done && !stay && setLeftOut(new Set()));
+    void session.decideGroup(verdicts).then((done) => done && setLeftOut(new Set()));
   };
   const toggle = (index: number): void => {
     const id = idOf(mentions[index]!.target);

@@ -1,7 +1,16 @@
-import type { Bookmark, Filter, Outcome, Queue, ReviewPanelApi } from "../../../server/src/protocol/reviewPanel";
+import type {
+  Bookmark,
+  Filter,
+  Outcome,
+  Queue,
+  ReviewPanelApi,
+  Verdict,
+} from "../../../server/src/protocol/reviewPanel";
 import type { Caller } from "../../../server/src/protocol/panel";
 
 export const NO_FILTER: Filter = { minScore: 0, maxScore: 1 };
+
+type Action = (corpus: string | undefined) => Promise<Outcome>;
 
 export interface SessionState {
   readonly bookmark: Bookmark;
@@ -17,6 +26,8 @@ export interface SessionState {
 export class Session {
   state: SessionState = { bookmark: { filter: NO_FILTER, skipped: [] }, busy: true, revision: 0 };
   private asked = 0;
+  /** The decisions that the page has moved on from, and the server has yet to write. Everything else waits for them. */
+  private backlog = Promise.resolve();
   /** The groups that were on screen at each action, so that an undo can return to its group. */
   private readonly trail: (string | undefined)[] = [];
 
@@ -53,7 +64,20 @@ export class Session {
     const key = this.state.queue?.group?.key;
     if (key === undefined || this.state.busy) return;
     this.keep({ skipped: [...this.state.bookmark.skipped.filter((other) => other !== key), key] });
-    await this.show();
+    await (this.moveOn() ? this.refresh() : this.show());
+  }
+
+  /** Decides the group on screen. Where the next is at hand, it is shown at once and can be decided meanwhile. */
+  async decideGroup(verdicts: readonly Verdict[]): Promise<boolean> {
+    const key = this.state.queue?.group?.key;
+    const decide = (): Promise<Outcome> => this.call("decide", { verdicts });
+    if (this.state.busy || !this.moveOn()) return this.act(decide);
+
+    const outcome = this.backlog.then(() => this.tell(decide));
+    const turn = (this.backlog = outcome.then((done) => void (done && this.trail.push(key))));
+    await turn;
+    if (this.backlog === turn) await this.refresh();
+    return outcome;
   }
 
   /** Moves to this group, or to the best one. */
@@ -63,7 +87,7 @@ export class Session {
   }
 
   /** Runs an action, and then moves to the best group or, with `stay`, to what is left of this one. Says if it ran. */
-  async act(action: (corpus: string | undefined) => Promise<Outcome>, { stay = false } = {}): Promise<boolean> {
+  async act(action: Action, { stay = false } = {}): Promise<boolean> {
     if (this.state.busy) return false;
     const key = this.state.queue?.group?.key;
     const done = await this.attempt(action);
@@ -82,8 +106,23 @@ export class Session {
     this.set({ message: { text: error instanceof Error ? error.message : String(error), failed: true } });
   }
 
-  private async attempt(action: (corpus: string | undefined) => Promise<Outcome>): Promise<boolean> {
+  private moveOn(): boolean {
+    const { queue } = this.state;
+    const [group, ...ready] = queue?.ready ?? [];
+    if (!queue || !group) return false;
+    this.asked++;
+    this.set({ queue: { ...queue, group, ready, upcoming: queue.upcoming.slice(1) } });
+    return true;
+  }
+
+  private async attempt(action: Action): Promise<boolean> {
     this.set({ busy: true });
+    await this.backlog;
+    return this.tell(action);
+  }
+
+  /** Runs the action, shows its outcome, and says if it ran. */
+  private async tell(action: Action): Promise<boolean> {
     try {
       const text = await action(this.state.bookmark.corpus);
       this.set({ message: text === null ? undefined : { text, failed: false } });
@@ -96,6 +135,8 @@ export class Session {
 
   private async load(first?: string): Promise<void> {
     const question = ++this.asked;
+    await this.backlog;
+    if (question !== this.asked) return;
     try {
       const queue = await this.call("queue", { ...this.state.bookmark, first });
       if (question !== this.asked) return;

@@ -1,6 +1,14 @@
 import { basename, dirname, relative, sep } from "node:path";
 import { sameSpan } from "../../corpus/span";
-import type { Facet, Filter, GroupSummary, MentionView, Queue, QueueQuestion } from "../../protocol/reviewPanel";
+import type {
+  Facet,
+  Filter,
+  GroupSummary,
+  GroupView,
+  MentionView,
+  Queue,
+  QueueQuestion,
+} from "../../protocol/reviewPanel";
 import { describeEvidence } from "../../review/evidenceText";
 import { groupMentions, type Group } from "../../review/groups";
 import type { Service } from "../service";
@@ -10,6 +18,10 @@ import { describeSides, excerptOf, targetOf } from "./excerpts";
 import type { Listing } from "./review";
 
 const UPCOMING_GROUPS = 10;
+const READY_GROUPS = 3;
+
+/** Above this, one would notice the wait for a re-ranked queue. */
+const SENTENCES_RANKED_AT_ONCE = 6000;
 
 const facetValues = {
   type: ({ suggestion }: Queued): string => suggestion.type,
@@ -29,7 +41,7 @@ export function filtered(mentions: readonly Queued[], filter: Filter): Queued[] 
   });
 }
 
-/** Only the group on top travels in full, so the page stays light however long the queue is. */
+/** Only the groups on top travel in full, so the page stays light however long the queue is. */
 export function queueView(service: Service, listing: Listing, { filter, skipped, first }: QueueQuestion): Queue {
   const { review, files, mentions } = listing;
   const passing = filtered(mentions, filter);
@@ -50,7 +62,8 @@ export function queueView(service: Service, listing: Listing, { filter, skipped,
   return {
     corpus: paths[0]!,
     name: basename(paths.length === 1 ? paths[0]! : folder),
-    group: top && { ...summaryOf(top), mentions: top.mentions.map(viewOf).sort((a, b) => b.score - a.score) },
+    group: top && inFull(top),
+    ready: review.sources.length > SENTENCES_RANKED_AT_ONCE ? groups.slice(1, 1 + READY_GROUPS).map(inFull) : [],
     upcoming: groups.slice(1, 1 + UPCOMING_GROUPS).map(summaryOf),
     counts: {
       ...tally(review.sources),
@@ -69,6 +82,10 @@ export function queueView(service: Service, listing: Listing, { filter, skipped,
       .map(({ annotationPath }) => annotationPath)
       .filter((path) => service.workspace.buffers.get(path)?.unsaved),
   };
+}
+
+function inFull(group: Group<Source>): GroupView {
+  return { ...summaryOf(group), mentions: group.mentions.map(viewOf).sort((a, b) => b.score - a.score) };
 }
 
 function summaryOf({ key, text, type, outerType, mentions, gain }: Group<Source>): GroupSummary {
