@@ -49,6 +49,8 @@ const cases = {
   concat: [(a, b) => Tensor.concat([a, b, a]), ["n2", 1], ["n2", 3]],
   shiftRows: [(a) => Tensor.concat([a.shiftRows(1), a.shiftRows(-2), a.shiftRows(-5)]), ["n3", 2]],
   gatherRows: [(a) => a.gatherRows(indexes([2, 0, 2, 2], [2, 2])), ["n3", 2]],
+  "gatherRows, distinct": [(a) => a.gatherRows(indexes([2, 0]), { distinct: true }), ["n3", 2]],
+  "gatherRows, with an inverse": [(a) => a.gatherRows(indexes([2, 0, 1]), { inverse: indexes([1, 2, 0]) }), [3, 2]],
   scatterRows: [(a) => a.scatterRows(indexes([1, 0, 1]), 3), [3, 2]],
   lstm: [lstm, ["t3", "n2", 2], [8, 2], [8, 2], [8]],
 };

@@ -75,7 +75,9 @@ const rules: { [P in Primitive]: GradientRule<P> } = {
     return parts.map((part) => dy.slice(axis, from, (from += fixed(part.shape[axis]))));
   },
   shiftRows: (dy, { attributes: { by } }) => [dy.shiftRows(-by)],
-  gatherRows: (dy, _, table, indexes) => [dy.scatterRows(indexes, table.rows)],
+  gatherRows: (dy, { attributes: hints }, table, indexes) => [
+    hints.inverse ? dy.asMatrix().gatherRows(hints.inverse) : dy.scatterRows(indexes, table.rows, hints),
+  ],
   scatterRows: (dy, _, __, indexes) => [dy.gatherRows(indexes)],
 
   lstm: (dy, y, ...inputs) => lstmGradient(dy, y, inputs),

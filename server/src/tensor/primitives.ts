@@ -44,8 +44,8 @@ export interface Primitives {
   pad: { axis: number; before: number; after: number };
   concat: { axis: number };
   shiftRows: { by: number };
-  gatherRows: None;
-  scatterRows: None;
+  gatherRows: IndexHints;
+  scatterRows: Pick<IndexHints, "distinct">;
 
   lstm: None;
   scan: ScanBody & { reverse: boolean };
@@ -54,6 +54,14 @@ export interface Primitives {
 }
 
 export type Primitive = keyof Primitives;
+
+/** What is known of some indexes. Adding up repeated rows is slow, and either of these spares a gradient that. */
+export interface IndexHints {
+  /** No index repeats. */
+  readonly distinct?: boolean;
+  /** For each row of the table, the one place in the result that passes a gradient back to it. */
+  readonly inverse?: Tensor;
+}
 
 /** One step of a loop, as a graph from its placeholders to its results. */
 export interface ScanBody {

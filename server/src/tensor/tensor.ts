@@ -1,4 +1,4 @@
-import type { Primitive, Primitives } from "./primitives";
+import type { IndexHints, Primitive, Primitives } from "./primitives";
 import { broadcast, fixed, product, sameShape, shapeError, type Dim, type Shape } from "./shape";
 import { floats, type Values } from "./values";
 
@@ -202,15 +202,15 @@ export class Tensor {
   }
 
   /** Rows of a matrix, in the shape of `indexes`. */
-  gatherRows(indexes: Tensor): Tensor {
+  gatherRows(indexes: Tensor, hints: IndexHints = {}): Tensor {
     if (this.shape.length !== 2) throw shapeError("gather rows of", this.shape);
-    return Tensor.of("gatherRows", [this, indexes], [...indexes.shape, this.width], {});
+    return Tensor.of("gatherRows", [this, indexes], [...indexes.shape, this.width], hints);
   }
 
   /** The reverse of gathering: adds each of these rows to the row of a zero matrix that its index names. */
-  scatterRows(indexes: Tensor, rows: Dim): Tensor {
+  scatterRows(indexes: Tensor, rows: Dim, { distinct }: IndexHints = {}): Tensor {
     if (!sameShape(this.shape.slice(0, -1), indexes.shape)) throw shapeError("scatter", this.shape, indexes.shape);
-    return Tensor.of("scatterRows", [this, indexes], [rows, this.width], {});
+    return Tensor.of("scatterRows", [this, indexes], [rows, this.width], { distinct });
   }
 
   private combine(op: "add" | "sub" | "mul" | "div" | "maximum" | "greater", other: Tensor | number): Tensor {

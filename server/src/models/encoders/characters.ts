@@ -38,8 +38,9 @@ export function characterEncoder(spec: NonNullable<Architecture["characters"]>):
     });
     const windows = table.gatherRows(trigrams).reshape(["characters", 3 * spec.width]);
     const convolved = linear(pass, "characters.convolution", windows, spec.filters, kaimingUniform);
+    const mask = spellings.mask().reshape([spellings.count, spellings.longest, 1]);
     // ReLU commutes with the maximum, and is cheaper after it.
-    const pooled = spellings.pad(convolved).max(1).asMatrix().map("relu");
+    const pooled = spellings.pad(convolved).add(mask).max(1).asMatrix().map("relu");
     return pooled.gatherRows(pass.indexes("words.spelling", "words", (batch) => spell(batch).ofWord));
   };
 }

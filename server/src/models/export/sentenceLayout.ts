@@ -83,6 +83,7 @@ function characterLayout(ids: Integers): Layout {
   return {
     "characters.trigrams": shifted(-1).beside(ids, shifted(1)).reshape(-1, 3),
     "characters.padded": columns.atMost(last).plus(words.withAxis(1).times(width)),
+    "characters.mask": ids.equals(BOUNDARY).times(MASKED),
     "words.spelling": words,
   };
 }

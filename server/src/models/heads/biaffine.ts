@@ -45,5 +45,5 @@ function bilinear(pass: Pass, a: Tensor, U: Tensor, g: Tensor): Tensor {
     const length = longestSentence(batch);
     return (sentence * length + start) * length + end - 1;
   });
-  return pairs.reshape([product([B, T, T]), C]).gatherRows(cells);
+  return pairs.reshape([product([B, T, T]), C]).gatherRows(cells, { distinct: true });
 }

@@ -29,7 +29,7 @@ export const dspert: Head = (pass, { h, layers }, { head, types, lstm, transform
   const mask = ownWordsMask(pass, bySentence, words, wide);
 
   const rows = pass.indexes("wide.pooled", "wide", (batch) => wide(batch).spans.map((span) => pooledRow(span, batch)));
-  let u = maxPooled(dropout(pass, H[0]!, 0.2), head.maxSpanWidth).gatherRows(rows); // [wide, width]
+  let u = maxPooled(dropout(pass, H[0]!, 0.2), head.maxSpanWidth).gatherRows(rows, { distinct: true }); // [wide, width]
   H.forEach((x, index) => {
     u = copies.block(config.layers - depth + index, { x: u, sequences: bySentence }, { x, sequences: words }, mask);
   });

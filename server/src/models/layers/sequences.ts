@@ -6,8 +6,15 @@ import type { Pass } from "../pass";
 /** Finite, since −∞ would make gradients NaN. */
 export const MASKED = -1e9;
 
-/** The packed row that a padded cell holds. Padding repeats a real row, so it is harmless under a maximum too. */
+/** The packed row that a padded cell holds. Padding repeats a real row. */
 type RowAt = (sequence: number, position: number) => number;
+
+/** How the sequences lie in a padded grid. */
+interface Layout {
+  readonly name: string;
+  readonly timeFirst?: boolean;
+  readonly backward?: boolean;
+}
 
 /**
  * Sequences of unequal length. They are kept packed, as rows of one matrix, so that most layers compute no padding.
@@ -36,21 +43,20 @@ export class Sequences {
     return new Sequences(pass, "words", "sentences", sentenceLengths);
   }
 
-  /** [rows, H] to [count, longest, H]. */
+  /** [rows, H] to [count, longest, H]. The padding must not reach the loss: no gradient comes back from it. */
   pad(x: Tensor): Tensor {
-    return x.gatherRows(this.grid("padded", false, false));
+    return this.toGrid(x, { name: this.name });
   }
 
   /** [count, longest, H] to [rows, H]. */
   pack(x: Tensor): Tensor {
-    return x.asMatrix().gatherRows(this.cells("packed", false, false));
+    return this.fromGrid(x, { name: this.name });
   }
 
   /** Applies a recurrence, which takes and gives [time, count, H], to each sequence in either direction. */
   recur(x: Tensor, backward: boolean, recurrence: (steps: Tensor) => Tensor): Tensor {
-    const name = backward ? "backward" : "forward";
-    const steps = recurrence(x.gatherRows(this.grid(`${name}.padded`, true, backward)));
-    return steps.asMatrix().gatherRows(this.cells(`${name}.packed`, true, backward));
+    const layout = { name: `${this.name}.${backward ? "backward" : "forward"}`, timeFirst: true, backward };
+    return this.fromGrid(recurrence(this.toGrid(x, layout)), layout);
   }
 
   /** [count, longest]: 0 at real positions, and very negative at padding. */
@@ -64,10 +70,18 @@ export class Sequences {
     });
   }
 
+  private toGrid(x: Tensor, layout: Layout): Tensor {
+    return x.gatherRows(this.grid(layout), { inverse: this.pass.options.training ? this.cells(layout) : undefined });
+  }
+
+  private fromGrid(x: Tensor, layout: Layout): Tensor {
+    return x.asMatrix().gatherRows(this.cells(layout), { distinct: true });
+  }
+
   /** For each cell of the padded grid, its packed row. */
-  private grid(name: string, timeFirst: boolean, backward: boolean): Tensor {
+  private grid({ name, timeFirst = false, backward = false }: Layout): Tensor {
     const arrange = <T>(count: T, longest: T): T[] => (timeFirst ? [longest, count] : [count, longest]);
-    return this.pass.intInput(`${this.name}.${name}`, arrange(this.count, this.longest), (batch) => {
+    return this.pass.intInput(`${name}.padded`, arrange(this.count, this.longest), (batch) => {
       const lengths = this.lengthsOf(batch);
       const [longest, rowAt, cellAt] = [largest(lengths), rowFinder(lengths, backward), cellFinder(lengths, timeFirst)];
       const grid = new Int32Array(lengths.length * longest);
@@ -79,8 +93,8 @@ export class Sequences {
   }
 
   /** For each packed row, its cell of the padded grid. */
-  private cells(name: string, timeFirst: boolean, backward: boolean): Tensor {
-    return this.pass.indexes(`${this.name}.${name}`, this.rows, (batch) => {
+  private cells({ name, timeFirst = false, backward = false }: Layout): Tensor {
+    return this.pass.indexes(`${name}.packed`, this.rows, (batch) => {
       const lengths = this.lengthsOf(batch);
       const [rowAt, cellAt] = [rowFinder(lengths, backward), cellFinder(lengths, timeFirst)];
       const cells = new Int32Array(lengths.reduce((a, b) => a + b, 0));

@@ -102,11 +102,15 @@ const encodings: { [P in Primitive]: Encoding<P> } = {
   shiftRows: (w, { shape, attributes: { by } }, x) =>
     by > 0 ? slice(w, pad(w, x, shape, 0, by, 0), 0, 0, -by) : slice(w, pad(w, x, shape, 0, 0, -by), 0, -by, END),
   gatherRows: as("Gather"),
-  scatterRows: (w, { shape, inputs }, rows, indexes) => {
-    const wide = w.node("Cast", [indexes], { to: elementTypes.int64 });
-    const addresses = w.node("Reshape", [wide, w.integers([-1, 1])]);
-    const updates = w.node("Reshape", [rows, w.integers([-1, inputs[0]!.width])]);
-    return w.node("ScatterND", [zeros(w, shape), addresses, updates], { reduction: "add" });
+  scatterRows: (w, { shape, width, attributes }, rows, indexes) => {
+    const column = w.node("Reshape", [indexes, w.integers([-1, 1])]);
+    const updates = w.node("Reshape", [rows, w.integers([-1, width])]);
+    // ScatterND is several times faster, but on the CPU its threads lose updates to a row that they share.
+    if (attributes.distinct) {
+      return w.node("ScatterND", [zeros(w, shape), w.node("Cast", [column], { to: elementTypes.int64 }), updates]);
+    }
+    const everyElement = w.node("Expand", [column, w.integers([1, width])]);
+    return w.node("ScatterElements", [zeros(w, shape), everyElement, updates], { reduction: "add" });
   },
 
   lstm: (w, { width }, x, W, R, b) => {
