@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.{ts,tsx}"],
     exclude: ["test/editor/**"],
+    // One for each core. The default spares one, which on two cores doubles the wait.
+    maxWorkers: "100%",
     env: {
       ORT_DISABLE_TELEMETRY: "1",
       // Source that is imported by a test has no worker.js beside it.

@@ -35,7 +35,7 @@ async function succeed(args: string[], cwd: string, env = {}) {
 
 test("on the sample, builtin recovers inner entities, and predict with evaluate gives the run's own scores", async () => {
   const [cwd, run] = [join(import.meta.dirname, "../../examples/conll"), join(folderWith(), "my run é")];
-  const command = [...words("train --train train.conll --dev dev.conll --test test.conll --json --out"), run];
+  const command = [...words("train --train train.conll --dev dev.conll --test test.conll --threads 1 --json --out"), run];
   const { scores } = JSON.parse((await succeed(command, cwd)).stdout);
   expect(scores.default.within.f1).toBeGreaterThanOrEqual(0.5);
 

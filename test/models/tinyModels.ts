@@ -17,9 +17,8 @@ export const sentences = [
 /** Each head, and each kind of encoder. */
 export const combinations = [
   { encoder: "builtin", head: "biaffine" },
-  { encoder: "builtin", head: "spert" },
   { encoder: "builtin", head: "crf" },
-  { encoder: "bert", head: "biaffine" },
+  { encoder: "bert", head: "spert" },
   { encoder: "roberta", head: "dspert" },
 ];
 

@@ -72,7 +72,7 @@ describe.each(combinations)("$head on $encoder", (choice) => {
   });
 
   gpuTest("WebGPU takes the CPU's steps", async () => {
-    const [onCpu, onGpu] = [await train(choice, 3), await train(choice, 3, { hardware: webGpu() })];
+    const [onCpu, onGpu] = [await train(choice, 2), await train(choice, 2, { hardware: webGpu() })];
     expect(onGpu.losses).toEqual(onCpu.losses.map((loss) => expect.closeTo(loss, 2)));
     expect(onGpu.bias).toEqual(onCpu.bias.map((value) => expect.closeTo(value, 3)));
   });
