@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { messageOf, UserError } from "./errors";
+import { codeOf, messageOf, UserError } from "./errors";
 
 const versioned = z.object({ version: z.int() });
 
@@ -36,5 +36,15 @@ export function writeWhole(path: string, text: string | Buffer): void {
     writeFileAtomic.sync(path, text);
   } catch (error) {
     throw new UserError(`${path} cannot be written: ${messageOf(error)}.`, "Check the disk's space and permissions.");
+  }
+}
+
+/** The text of a file of JSON lines that is only ever appended to. Until the first line, it need not exist. */
+export function readLog(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return "";
+    throw new UserError(`Cannot read ${path}: ${messageOf(error)}.`, "Make it readable, or move it away.");
   }
 }

@@ -1,7 +1,8 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { z } from "zod";
-import { codeOf, messageOf, UserError } from "../base/errors";
+import { messageOf, UserError } from "../base/errors";
+import { readLog } from "../base/storedJson";
 import { contains, distinctEntities, isStrictlyInside, type Entity, type Span } from "../corpus/span";
 import { prepareProjectFolder } from "./decisions";
 
@@ -44,7 +45,7 @@ export class Audit {
   /** @throws UserError when the file is unreadable or from a newer version. */
   constructor(private readonly root: string) {
     this.path = join(root, ".nestling", "audit.jsonl");
-    const text = this.read();
+    const text = readLog(this.path);
     this.endsMidLine = text !== "" && !text.endsWith("\n");
     text.split("\n").forEach((line, index) => this.parse(line.trim(), index + 1));
   }
@@ -99,15 +100,6 @@ export class Audit {
     if (!parsed.success) return void this.damagedLines.push(lineNumber);
     const { file, tokens, outer, inner } = parsed.data;
     this.add({ path: resolve(this.root, file), tokens, outer, inner });
-  }
-
-  private read(): string {
-    try {
-      return readFileSync(this.path, "utf8");
-    } catch (error) {
-      if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return "";
-      throw new UserError(`Cannot read ${this.path}: ${messageOf(error)}.`, "Make it readable, or move it away.");
-    }
   }
 }
 

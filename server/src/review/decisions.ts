@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
-import { codeOf, messageOf, UserError } from "../base/errors";
+import { messageOf, UserError } from "../base/errors";
+import { readLog } from "../base/storedJson";
 import {
   DECISIONS_VERSION,
   parseDecisionLines,
@@ -39,7 +40,7 @@ export class DecisionLog {
   refresh(): boolean {
     const state = this.stateOnDisk();
     if (state === this.seen) return false;
-    const text = this.read();
+    const text = readLog(this.path);
     const { lines, problems } = parseDecisionLines(text, this.path);
     this.lines = new Map(lines.map((line) => [line.id, line]));
     this.problems = problems;
@@ -131,15 +132,6 @@ export class DecisionLog {
     this.endsMidLine = false;
     // If another writer got in between, the next refresh reads the whole file.
     if (unchanged && statSync(this.path).size === sizeAlone) this.seen = this.stateOnDisk();
-  }
-
-  private read(): string {
-    try {
-      return readFileSync(this.path, "utf8");
-    } catch (error) {
-      if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return "";
-      throw new UserError(`Cannot read ${this.path}: ${messageOf(error)}.`, "Make it readable, or move it away.");
-    }
   }
 
   private stateOnDisk(): string {

@@ -24,7 +24,7 @@ export function exportedFiles(trained: TrainedModel): Map<string, string | Uint8
     ["model.onnx", onnxModel(trained)],
     ["labels.json", JSON.stringify(labels)],
   ]);
-  if (transformer) files.set("tokenizer.json", transformer.wordPieces.definition);
+  if (transformer) files.set("tokenizer.json", withoutPadding(transformer.wordPieces.definition));
   if (words) files.set("words.json", JSON.stringify(numbered(words.vocabulary, 1)));
   if (characters) files.set("characters.json", JSON.stringify(numbered(characters.alphabet, RESERVED)));
   return files;
@@ -46,4 +46,9 @@ function onnxModel({ model, weights }: TrainedModel): Uint8Array {
   writeAll(writer, Object.values(outputs));
   for (const [name, output] of Object.entries(outputs)) writer.addOutput(output, name);
   return encodeModel(writer.graph);
+}
+
+/** Sentence encoders come set to pad every text, and the exported model wants single words tokenised. */
+function withoutPadding(definition: string): string {
+  return JSON.stringify({ ...(JSON.parse(definition) as object), padding: null });
 }
