@@ -50,7 +50,10 @@ export interface Preset {
   readonly topLayers?: number;
   /** A small corpus gets more epochs, as many as make `steps`, within these bounds. */
   readonly epochs: { readonly least: number; readonly most: number; readonly steps: number };
-  /** Seconds to train the biaffine head on a million words once, on two cores of a server CPU. */
+  /**
+   * Seconds to train the biaffine head on a million words once, on two cores of a server CPU. `builtin` and `quick`
+   * follow from their runs on GENIA, and the others from their sizes.
+   */
   readonly secondsPerMillionWords: number;
   readonly recipe: Recipe;
 }
@@ -102,7 +105,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     gamma: 0,
     batchSize: 32,
     epochs: { least: 3, most: 20, steps: 1200 },
-    secondsPerMillionWords: 1200,
+    secondsPerMillionWords: 1700,
     recipe: fineTuning,
   },
   multilingual: {
@@ -115,7 +118,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     batchSize: 32,
     topLayers: 6,
     epochs: { least: 3, most: 20, steps: 1200 },
-    secondsPerMillionWords: 1400,
+    secondsPerMillionWords: 1900,
     recipe: fineTuning,
   },
   paper: {
@@ -127,7 +130,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     gamma: 0.01,
     batchSize: 48,
     epochs: { least: 20, most: 20, steps: 0 },
-    secondsPerMillionWords: 9000,
+    secondsPerMillionWords: 12_000,
     recipe: {
       wordWidth: 0,
       characterFilters: 0,
