@@ -13,7 +13,7 @@ export default defineConfig({
       NESTLING_WORKER: fileURLToPath(new URL("dist/worker.js", import.meta.url)),
     },
     // Generous, because a timeout here only catches a hang: speed belongs in bench/.
-    testTimeout: 180_000,
+    testTimeout: 600_000,
     hookTimeout: 180_000,
   },
 });

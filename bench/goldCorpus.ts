@@ -20,7 +20,11 @@ export interface GoldSentence extends LabelledSentence {
 }
 
 /** The corpus's documents, or as much of them as holds its first sentences. */
-export async function readGold(paths: readonly string[], model?: string, sentences = Infinity): Promise<GoldSentence[][]> {
+export async function readGold(
+  paths: readonly string[],
+  model?: string,
+  sentences = Infinity,
+): Promise<GoldSentence[][]> {
   let left = sentences;
   const documents = readInput(paths).documents.map((document) => {
     const kept = document.sentences.slice(0, left).map(({ tokens, entities }) => ({ tokens, entities }));

@@ -55,7 +55,14 @@ async function run(corpus: string[], options: Options): Promise<void> {
   const withTest = test && Lexicon.from([...documents.flat(), ...test]);
 
   const curveOf = (order: Setting["order"], root: string): Point[] => {
-    const setting = { documents, lexicon, order, care, log: new DecisionLog(root), textPath: join(root, "train.jsonl") };
+    const setting = {
+      documents,
+      lexicon,
+      order,
+      care,
+      log: new DecisionLog(root),
+      textPath: join(root, "train.jsonl"),
+    };
     const points: Point[] = [];
     for (const { learner, isLast, ...progress } of simulateReview(setting, options.decisions)) {
       if (!isLast && progress.decisions < (points.length * options.decisions) / POINTS) continue;
@@ -71,23 +78,30 @@ async function run(corpus: string[], options: Options): Promise<void> {
   if (options.plot) writeFileSync(options.plot, plotCurves(curves));
   const [queue, fileOrder] = [curves.queue.at(-1)!, curves.fileOrder.at(-1)!];
   if (queue.accepted.gold === 0) throw new UserError(`${corpus.join(", ")} has no inner labels to answer from.`, "");
-  if (options.json) return console.log(JSON.stringify({ ...queue, fileOrder, care, counting: COUNTING, curves }, null, 2));
-  const rows = Object.entries({ queue, "file order": fileOrder }).map(([name, { decisions, optOuts, accepted, test }]) => [
-    name,
-    decisions,
-    optOuts,
-    accepted.predicted,
-    percent(accepted.precision),
-    percent(accepted.recall),
-    test ? percent(test.f1) : "-",
-  ]);
-  console.log(alignColumns([["", "decisions", "opt-outs", "accepted", "precision", "recall", "test within F1"], ...rows]));
+  if (options.json)
+    return console.log(JSON.stringify({ ...queue, fileOrder, care, counting: COUNTING, curves }, null, 2));
+  const rows = Object.entries({ queue, "file order": fileOrder }).map(
+    ([name, { decisions, optOuts, accepted, test }]) => [
+      name,
+      decisions,
+      optOuts,
+      accepted.predicted,
+      percent(accepted.precision),
+      percent(accepted.recall),
+      test ? percent(test.f1) : "-",
+    ],
+  );
+  console.log(
+    alignColumns([["", "decisions", "opt-outs", "accepted", "precision", "recall", "test within F1"], ...rows]),
+  );
   console.log(COUNTING);
 }
 
 function writeFlat(documents: readonly (readonly GoldSentence[])[], folder: string): void {
   const lines = documents.flatMap((sentences, index) =>
-    sentences.map(flatten).map(({ tokens, entities }) => `${JSON.stringify({ doc_id: `${index}`, tokens, entities })}\n`),
+    sentences
+      .map(flatten)
+      .map(({ tokens, entities }) => `${JSON.stringify({ doc_id: `${index}`, tokens, entities })}\n`),
   );
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "train.jsonl"), lines.join(""));

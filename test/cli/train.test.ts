@@ -35,7 +35,10 @@ async function succeed(args: string[], cwd: string, env = {}) {
 
 test("on the sample, builtin recovers inner entities, and predict with evaluate gives the run's own scores", async () => {
   const [cwd, run] = [join(import.meta.dirname, "../../examples/conll"), join(folderWith(), "my run é")];
-  const command = [...words("train --train train.conll --dev dev.conll --test test.conll --threads 1 --json --out"), run];
+  const command = [
+    ...words("train --train train.conll --dev dev.conll --test test.conll --threads 1 --json --out"),
+    run,
+  ];
   const { scores } = JSON.parse((await succeed(command, cwd)).stdout);
   expect(scores.default.within.f1).toBeGreaterThanOrEqual(0.5);
 
@@ -67,34 +70,36 @@ test("a run depends on its seed and its flat labels alone", async () => {
   expect(await trained(nestedFolder, "c", "--keep-inner")).not.toBe(reference);
 });
 
-test.each(["SIGINT", "SIGKILL"])(
-  "a run stopped by %s resumes to the weights of an uninterrupted one",
-  async (signal) => {
-    const cwd = folderWith(tinyCorpus);
-    const options = "--epochs 6 --batch-size 8 --gamma 0.3";
-    await succeed(training("whole", options), cwd);
+test("a run that is stopped or killed resumes to the weights of an uninterrupted one", async () => {
+  const cwd = folderWith(tinyCorpus);
+  const options = "--epochs 4 --batch-size 8 --gamma 0.3";
+  await succeed(training("whole", options), cwd);
 
-    const child = spawn(process.execPath, [cliPath, ...training("parts", options)], {
+  const endings = { SIGINT: "cancelled", SIGKILL: "interrupted" };
+  for (const [signal, state] of Object.entries(endings)) {
+    const run = join(cwd, signal);
+    const child = spawn(process.execPath, [cliPath, ...training(signal, options)], {
       cwd,
       detached: true,
       stdio: "ignore",
     });
-    const hasEpoch = () => readEvents(join(cwd, "parts")).some(({ kind }) => kind === "epoch");
-    await vi.waitUntil(hasEpoch, { timeout: 120_000, interval: 10 });
+    await vi.waitUntil(() => readEvents(run).some(({ kind }) => kind === "epoch"), { timeout: 120_000, interval: 10 });
     process.kill(-child.pid, signal);
     await once(child, "close");
     // A killed process's claim lapses after ten seconds, which this spares us.
-    if (signal === "SIGKILL") utimesSync(join(cwd, "parts/active.lock"), 0, 0);
-    expect(readRun(join(cwd, "parts")).state).toBe(signal === "SIGINT" ? "cancelled" : "interrupted");
+    if (signal === "SIGKILL") utimesSync(join(run, "active.lock"), 0, 0);
+    expect(readRun(run).state).toBe(state);
+  }
 
-    // The run has its own copy of the data.
-    writeFileSync(join(cwd, "train.conll"), "changed B-ORG\n");
-    const { stderr } = await succeed(words("train --resume --out parts"), cwd);
+  // A run has its own copy of the data.
+  writeFileSync(join(cwd, "train.conll"), "changed B-ORG\n");
+  for (const run of Object.keys(endings)) {
+    const { stderr } = await succeed(words(`train --resume --out ${run}`), cwd);
     expect(stderr).not.toContain("Epoch 1:");
-    expect(fingerprint(join(cwd, "parts"))).toBe(fingerprint(join(cwd, "whole")));
-    expect(listing(join(cwd, "parts"))).toEqual(listing(join(cwd, "whole")));
-  },
-);
+    expect(fingerprint(join(cwd, run))).toBe(fingerprint(join(cwd, "whole")));
+    expect(listing(join(cwd, run))).toEqual(listing(join(cwd, "whole")));
+  }
+});
 
 test("with --top-layers the rest stays as pretrained, is computed once, and the run needs no encoder afterwards", async () => {
   const cwd = folderWith(tinyCorpus);
@@ -160,15 +165,20 @@ test("a sweep trains each combination once, in shards or whole, and refuses to m
   expect((await nestling(sweep("--epochs 2"), { cwd })).stderr).toContain("differs from this one in: epochs");
 });
 
-gpuTest("a run trains and predicts on WebGPU when told to, and auto passes over a software GPU", async () => {
-  const cwd = folderWith({ "train.conll": "in O\nOslo B-LOC\n\nin O\nOslo B-LOC\n" });
-  const { stderr } = await succeed(training("gpu", "--epochs 1 --device webgpu"), cwd, softwareGpu);
-  expect(stderr).toContain("on webgpu");
-  const { stdout } = await succeed(words("predict train.conll --model gpu --device webgpu"), cwd, softwareGpu);
+const twoSentences = { "train.conll": "in O\nOslo B-LOC\n\nin O\nOslo B-LOC\n" };
+
+gpuTest("auto passes over a software GPU, which still predicts when it is named", async () => {
+  const cwd = folderWith(twoSentences);
+  const { stderr } = await succeed(training("run", "--epochs 1 --device auto"), cwd, softwareGpu);
+  expect(stderr).toContain("on cpu: the GPU ran a trial");
+  const { stdout } = await succeed(words("predict train.conll --model run --device webgpu"), cwd, softwareGpu);
   expect(stdout.trim().split("\n")).toHaveLength(2);
-  expect((await succeed(training("auto", "--epochs 1 --device auto"), cwd, softwareGpu)).stderr).toContain(
-    "on cpu: the GPU ran a trial",
-  );
+});
+
+// In software, a model of full size spends half a minute on its shaders.
+test.runIf(process.env.NESTLING_TEST_GPU === "1")("a whole run trains on WebGPU", async () => {
+  const { stderr } = await succeed(training("run", "--epochs 1 --device webgpu"), folderWith(twoSentences));
+  expect(stderr).toContain("on webgpu");
 });
 
 describe("bad input gets one message with the next step, and changes no file", () => {

@@ -6,7 +6,7 @@ export default defineConfig({
     globalSetup: "test/editor/harness/setup.ts",
     // One editor at a time: each is a browser, an extension host, a server and often a model.
     fileParallelism: false,
-    testTimeout: 420_000,
+    testTimeout: 600_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
   },

@@ -37,11 +37,12 @@ describe.each(combinations)("$head on $encoder", (choice) => {
       expect(await probabilities(tiny, [text])).toEqual(closeTo([together[index]]));
     }
   });
+});
 
-  gpuTest("WebGPU predicts what the CPU does", async () => {
-    const tiny = await tinyModel(choice);
-    expect(await probabilities(tiny, texts, webGpu())).toEqual(closeTo(await probabilities(tiny, texts)));
-  });
+// Compiling shaders in software is slow, and the learner's tests already take every head through WebGPU.
+gpuTest("WebGPU predicts what the CPU does", async () => {
+  const tiny = await tinyModel({ encoder: "bert", head: "biaffine" });
+  expect(await probabilities(tiny, texts, webGpu())).toEqual(closeTo(await probabilities(tiny, texts)));
 });
 
 test("types outside the target tagset are left out of the candidates, and the rest are unchanged", async () => {

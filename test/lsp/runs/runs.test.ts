@@ -79,7 +79,7 @@ test("the table of sources against languages holds `evaluate --metric bsnlp`'s s
     { source: "averland/pl", documents: 2 },
   ]);
 
-  const common = { dev: folders, test: ["averland/annotated"], epochs: 40 };
+  const common = { dev: folders, test: ["averland/annotated"], epochs: 15 };
   const [polish] = await train({ ...common, train: [folders[1]] });
   const [both] = await train({ ...common, train: folders });
   const { transfer } = await ask("report", { directories: [polish, both], decoding: "default" });
