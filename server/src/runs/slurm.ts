@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
-import { UserError } from "../base/errors";
+import { codeOf, UserError } from "../base/errors";
 
 export interface JobArray {
   /** The command that trains one run, to which the run's folder is appended. */
@@ -26,7 +26,7 @@ export function submitArray({ command, runs, folder, sbatchOptions }: JobArray):
     encoding: "utf8",
   });
   if (status === 0) return stdout.trim().split(";")[0]!;
-  if (error && "code" in error && error.code === "ENOENT") {
+  if (codeOf(error) === "ENOENT") {
     throw new UserError("There is no sbatch on the PATH.", "Run this on a Slurm login node, or split with --shard.");
   }
   throw new UserError(`Slurm refused the sweep (${stderr.trim()}).`, "Correct that and run the same command again.");

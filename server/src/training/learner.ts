@@ -60,7 +60,6 @@ export class Learner {
   ): Promise<number> {
     for (;;) {
       const parts = this.split([...examples], batchOf);
-      const largestPart = Math.max(...parts.map((feeds) => this.graphs.activationBytes(feeds)));
       try {
         return await this.stepInParts(step, parts, examples.length);
       } catch (error) {
@@ -71,6 +70,7 @@ export class Learner {
             "Train fewer top layers, or choose a smaller encoder.",
           );
         }
+        const largestPart = Math.max(...parts.map((feeds) => this.graphs.activationBytes(feeds)));
         this.activationLimit = Math.min(this.activationLimit, largestPart) / 2;
         this.options.onShrink?.();
       }
