@@ -18,6 +18,7 @@ interface Options {
   readonly rules?: "paper" | "config";
   readonly device?: DeviceChoice;
   readonly threads?: number;
+  readonly float32?: boolean;
   readonly format?: FormatName;
 }
 
@@ -38,6 +39,7 @@ export function addPredictCommand(program: Command): void {
         "config",
       ]),
     )
+    .option("--float32", "compute as a GPU and the exported model do, and not in 8-bit integers")
     .addOption(deviceOption())
     .addOption(threadsOption())
     .addOption(formatOption())
@@ -46,12 +48,12 @@ export function addPredictCommand(program: Command): void {
 }
 
 async function predict(paths: string[], options: Options): Promise<void> {
-  const { model, device = "auto", threads, format } = options;
+  const { model, device = "auto", threads, float32, format } = options;
   const { documents } = readInput(paths, { format, plainText: true });
   const sentences = documents.flatMap((document) => document.sentences.map((sentence) => ({ document, sentence })));
   const rules = rulesFor(options.rules, paths[0]!);
 
-  const predictor = await startPredictor({ modelDirectory: model, device, threads });
+  const predictor = await startPredictor({ modelDirectory: model, device, threads, float32 });
   try {
     const decode = options.decode === "paper" ? paperDecoder : defaultDecoder(model);
     for (let from = 0; from < sentences.length; from += SENTENCES_AT_ONCE) {

@@ -34,6 +34,8 @@ export const architectureSchema = z.object({
       /** A word is a learned mix of all layers at its first piece, instead of the top layer's mean over its pieces. */
       mixesLayers: z.boolean().optional(),
       dropout: rate,
+      /** Layers that are not being trained compute in 8-bit integers on the CPU. */
+      int8: z.boolean().optional(),
     })
     .optional(),
   words: z.object({ vocabulary: z.array(z.string()), width: size }).optional(),
@@ -52,4 +54,5 @@ export const architectureSchema = z.object({
 });
 
 export type Architecture = z.infer<typeof architectureSchema>;
+export type TransformerSpec = NonNullable<Architecture["transformer"]>;
 export type TransformerConfig = z.infer<typeof transformerConfig>;

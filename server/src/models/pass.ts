@@ -30,6 +30,8 @@ export interface PassOptions {
   readonly constants?: Weights;
   /** Take the frozen part of the encoder from the batch instead of computing it. */
   readonly frozenIsCached?: boolean;
+  /** For each constant matrix that is to be applied in 8-bit integers, a typical row of its input. */
+  readonly centres?: Weights;
 }
 
 /**
@@ -39,6 +41,8 @@ export interface PassOptions {
 export class Pass {
   readonly parameters = new Map<string, Parameter>();
   readonly inputs = new Map<string, Input>();
+  /** The matrices that the model allows to be applied in 8-bit integers, each with its input. */
+  readonly roundable = new Map<string, Tensor>();
   private readonly shared = new Map<string, Tensor>();
 
   constructor(readonly options: PassOptions = {}) {}

@@ -24,6 +24,7 @@ export interface Predictor {
 export interface PredictorJob extends ChosenDevice {
   readonly modelDirectory: string;
   readonly threads: number;
+  readonly float32?: boolean;
 }
 
 /** It answers `ready` once, and then each list of sentences that it is sent, in order. */

@@ -8,6 +8,12 @@ import { onnxRuntime, type Runtime } from "./onnxRuntime";
 export interface Hardware {
   readonly device: Device;
   readonly threads: number;
+  /** Forgo 8-bit arithmetic. */
+  readonly float32?: boolean;
+}
+
+export function allowsInt8({ device, float32 }: Hardware): boolean {
+  return device === "cpu" && !float32;
 }
 
 /** A result that stays where it was computed, to be fed to a later run or fetched by {@link download}. */

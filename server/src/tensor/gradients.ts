@@ -46,6 +46,9 @@ const rules: { [P in Primitive]: GradientRule<P> } = {
       : a.matmul(dy, { transposeLeft: !transposeLeft }),
   ],
   linear: (dy, _, x, weight) => [dy.matmul(weight), dy.matmul(x, { transposeLeft: true }), dy],
+  int8Linear: () => {
+    throw new Error("A rounded product has no gradient.");
+  },
   sum: (dy, _, x) => [dy.expand(x.shape)],
   // Elements that tie for the maximum share its gradient.
   max: (dy, y, x) => {

@@ -1,5 +1,5 @@
 import type { Tensor } from "./tensor";
-import type { Values } from "./values";
+import type { Floats, Values } from "./values";
 
 type None = Record<never, never>;
 
@@ -31,6 +31,8 @@ export interface Primitives {
 
   matmul: { transposeLeft: boolean; transposeRight: boolean };
   linear: None;
+  /** `linear` in 8-bit integers, most exact for rows near `centre`. Only the CPU computes it, and it has no gradient. */
+  int8Linear: { weight: Floats; bias: Floats; centre: Floats };
   sum: { axes: readonly number[] };
   max: { axis: number };
   softmax: None;

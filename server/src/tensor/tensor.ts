@@ -125,6 +125,11 @@ export class Tensor {
     return Tensor.of("linear", [this, weight, bias], [this.rows, bias.width], {});
   }
 
+  /** The same for a constant W, about twice as fast and to about two digits. */
+  int8Linear(layer: Primitives["int8Linear"]): Tensor {
+    return Tensor.of("int8Linear", [this], [this.rows, layer.bias.data.length], layer);
+  }
+
   /** The summed axes stay, with size 1. */
   sum(...axes: number[]): Tensor {
     const summed = axes.map((axis) => this.axis(axis));

@@ -9,10 +9,11 @@ import type { SetUp } from "./setUp";
 import { spanVectors } from "./spanVectors";
 
 /** Scores the saved model on the test split, or on dev if there is none, against all of its labels. */
-export async function finalScores({ job, dataset }: SetUp, { bestEpoch, seconds }: Standing): Promise<Results> {
+export async function finalScores(run: SetUp, { bestEpoch, seconds }: Standing): Promise<Results> {
+  const { job, dataset, frozen } = run;
   const trained = loadModel(job.directory);
   const split = dataset.test.length > 0 ? "test" : "dev";
-  const inference = await Inference.create(trained.model, trained.weights, job);
+  const inference = await Inference.create(trained.model, trained.weights, job, frozen);
   const candidates = await inference.candidates(dataset[split].map(({ tokens }) => tokens));
   await inference.dispose();
 
@@ -27,6 +28,6 @@ export async function finalScores({ job, dataset }: SetUp, { bestEpoch, seconds 
     default: scoresUnder(defaultDecoder(job.directory)),
     paper: scoresUnder(paperDecoder),
   };
-  const vectors = await spanVectors(trained, dataset[split], job);
+  const vectors = await spanVectors(trained, dataset[split], job, frozen);
   return { metrics: { split, scores, bestEpoch, trainingSeconds: seconds }, scored, vectors };
 }

@@ -7,7 +7,7 @@ import { Forward } from "../models/forward";
 import { groupByLength, type FrozenSource } from "../models/inference";
 import type { Weights } from "../models/pass";
 import { Safetensors, writeSafetensors } from "../models/safetensors";
-import type { Hardware } from "../runtime/session";
+import { allowsInt8, type Hardware } from "../runtime/session";
 import { floats, type Floats } from "../tensor/values";
 
 const SENTENCES_PER_SHARD = 200;
@@ -27,10 +27,13 @@ export class FrozenCache {
   constructor(
     private readonly encoder: TransformerEncoder,
     identity: string,
+    private readonly hardware: Hardware,
   ) {
     const cache =
       process.env.NESTLING_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "nestling");
-    this.folder = join(cache, "features", digest([identity, encoder.frozenLayers, encoder.spec.mixesLayers]));
+    const precision = encoder.spec.int8 && allowsInt8(hardware) ? ["int8"] : [];
+    const key = digest([identity, encoder.frozenLayers, encoder.spec.mixesLayers, ...precision]);
+    this.folder = join(cache, "features", key);
     mkdirSync(this.folder, { recursive: true });
     for (const name of readdirSync(this.folder)) if (name.endsWith(".safetensors")) this.index(name);
   }
@@ -39,14 +42,13 @@ export class FrozenCache {
   async fill(
     sentences: readonly Words[],
     weights: Weights,
-    hardware: Hardware,
     onProgress: (done: number, total: number) => void,
   ): Promise<void> {
     const distinct = new Map(sentences.map((words) => [digest(words), words]));
     const missing = [...distinct].filter(([key]) => !this.shards.has(key)).map(([key, words]) => ({ key, words }));
     if (missing.length === 0) return;
 
-    const forward = await Forward.compile((pass) => this.encoder.frozenPart(pass), weights, hardware);
+    const forward = await Forward.compile((pass) => this.encoder.frozenPart(pass), weights, this.hardware);
     let shard = new Map<string, Floats>();
     let done = 0;
     for (const group of groupByLength(missing)) {

@@ -38,6 +38,7 @@ export function newModel(
       topLayers,
       mixesLayers: recipe.mixesLayers,
       dropout: recipe.encoderDropout,
+      int8: recipe.int8,
     },
     lstm: recipe.lstm,
     head: {

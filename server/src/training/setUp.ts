@@ -35,10 +35,10 @@ export async function setUpRun(job: TrainingJob, emit: Emit, signal: AbortSignal
   const setUp = { ...run, job, dataset, model, initial: initialWeights(model, settings.seed, encoder) };
   if (model.transformer?.frozenLayers === undefined) return setUp;
 
-  const cache = new FrozenCache(model.transformer, encoder!.identity);
-  const windows = [...dataset.train, ...dataset.dev].flatMap(({ tokens }) => model.windows(tokens));
+  const cache = new FrozenCache(model.transformer, encoder!.identity, job);
+  const windows = [...dataset.train, ...dataset.dev, ...dataset.test].flatMap(({ tokens }) => model.windows(tokens));
   const texts = windows.map(({ words }) => words);
-  await cache.fill(texts, setUp.initial, job, (sentences, totalSentences) => {
+  await cache.fill(texts, setUp.initial, (sentences, totalSentences) => {
     signal.throwIfAborted();
     if (throttle.isDue()) emit({ kind: "features", sentences, totalSentences });
   });

@@ -2,7 +2,7 @@ import type { LabelledSentence } from "../corpus/document";
 import { isWithin } from "../corpus/nesting";
 import { sameSpan, type Span } from "../corpus/span";
 import { Forward } from "../models/forward";
-import { groupByLength } from "../models/inference";
+import { groupByLength, type FrozenSource } from "../models/inference";
 import type { TrainedModel } from "../models/modelFolder";
 import { Random } from "../models/random";
 import { row } from "../models/tableRows";
@@ -18,6 +18,7 @@ export async function spanVectors(
   { model, weights }: TrainedModel,
   sentences: readonly LabelledSentence[],
   hardware: Hardware,
+  frozen?: FrozenSource,
 ): Promise<SpanVector[]> {
   const random = new Random("vectors");
   const counts = new Map<string, number>();
@@ -47,11 +48,12 @@ export async function spanVectors(
     }),
   );
 
-  const forward = await Forward.compile((pass) => model.scores(pass).z, weights, hardware);
+  const forward = await Forward.compile((pass) => model.scores(pass).z, weights, hardware, !!frozen);
   const vectors: SpanVector[] = [];
   for (const group of groupByLength(windows)) {
     const spans = group.flatMap(({ picked }, sentence) => picked.map(({ span }) => ({ sentence, ...span })));
-    const z = await forward.run({ sentences: group.map(({ words }) => words), spans });
+    const texts = group.map(({ words }) => words);
+    const z = await forward.run({ sentences: texts, spans, frozen: frozen?.(texts) });
     group
       .flatMap(({ picked }) => picked)
       .forEach(({ text, type, within }, index) => {

@@ -10,6 +10,7 @@ export interface PredictorOptions {
   readonly modelDirectory: string;
   readonly device: DeviceChoice;
   readonly threads?: number;
+  readonly float32?: boolean;
   readonly nodePath?: string;
 }
 
@@ -19,7 +20,7 @@ export async function startPredictor(options: PredictorOptions): Promise<Predict
   const threads = options.threads || defaultThreads();
   const nodePath = options.nodePath || undefined;
   const chosen = await chooseDevice({ choice: options.device, workload, threads, nodePath });
-  const job = { modelDirectory: resolve(options.modelDirectory), threads, ...chosen };
+  const job = { modelDirectory: resolve(options.modelDirectory), threads, float32: options.float32, ...chosen };
   try {
     return await start(job, nodePath);
   } catch (error) {

@@ -1,13 +1,11 @@
 import { Tensor } from "../../tensor/tensor";
-import type { Architecture } from "../architecture";
+import type { TransformerSpec } from "../architecture";
 import { perBatch, sentenceLengths, type Batch } from "../batch";
 import { Sequences } from "../layers/sequences";
 import { PretrainedLayers } from "../layers/transformerBlock";
 import type { Pass } from "../pass";
 import { layerMix } from "./layerMix";
 import type { WordPieces } from "./wordPieces";
-
-type Spec = NonNullable<Architecture["transformer"]>;
 
 /** The pieces of a batch, packed. */
 interface Pieces {
@@ -26,7 +24,7 @@ export class TransformerEncoder {
   private readonly piecesOf = perBatch((batch) => this.split(batch));
 
   constructor(
-    readonly spec: Spec,
+    readonly spec: TransformerSpec,
     readonly wordPieces: WordPieces,
   ) {}
 
@@ -83,7 +81,7 @@ export class TransformerEncoder {
 
   private embeddings(pass: Pass): Tensor {
     const { config } = this.spec;
-    const layers = new PretrainedLayers(pass, config, this.spec.dropout);
+    const layers = new PretrainedLayers(pass, this.spec);
     const lookUp = (kind: string, rows: number, idsOf: (pieces: Pieces) => number[]): Tensor => {
       const name = `embeddings.${kind}_embeddings.weight`;
       const table = { name, shape: [rows, config.width], source: { pretrained: name } } as const;
@@ -99,7 +97,7 @@ export class TransformerEncoder {
   }
 
   private climb(pass: Pass, input: Tensor, from: number, to: number): Tensor[] {
-    const layers = new PretrainedLayers(pass, this.spec.config, this.spec.dropout);
+    const layers = new PretrainedLayers(pass, this.spec);
     const sequences = new Sequences(pass, "pieces", "sentences", (batch) => this.piecesOf(batch).lengths);
     const states = [input];
     for (let layer = from; layer < to; layer++) {

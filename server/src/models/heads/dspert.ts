@@ -17,10 +17,10 @@ const MAX_SPAN_LAYERS = 6;
  * words halfway up the encoder, then climbs copies of the remaining layers, attending to its own words only.
  */
 export const dspert: Head = (pass, { h, layers }, { head, types, lstm, transformer }) => {
-  const { config, dropout: rate } = transformer!;
+  const { config } = transformer!;
   const depth = Math.min(MAX_SPAN_LAYERS, Math.ceil(config.layers / 2), layers.length - 1);
   const H = layers.slice(-depth - 1, -1); // The input of each copied layer: [words, width].
-  const copies = new PretrainedLayers(pass, config, rate, "head.");
+  const copies = new PretrainedLayers(pass, transformer!, "head.");
 
   const wide = perBatch((batch) => wideSpans(batch, head.maxSpanWidth));
   const bySentence = new Sequences(pass, "wide", "sentences", (batch) => wide(batch).perSentence);

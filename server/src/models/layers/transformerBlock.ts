@@ -1,5 +1,5 @@
 import type { Tensor } from "../../tensor/tensor";
-import type { TransformerConfig } from "../architecture";
+import type { TransformerSpec } from "../architecture";
 import type { Pass } from "../pass";
 import { dropout } from "./dropout";
 import type { Sequences } from "./sequences";
@@ -14,8 +14,7 @@ export interface Packed {
 export class PretrainedLayers {
   constructor(
     private readonly pass: Pass,
-    private readonly config: TransformerConfig,
-    private readonly dropoutRate: number,
+    private readonly spec: TransformerSpec,
     private readonly prefix = "",
   ) {}
 
@@ -24,7 +23,7 @@ export class PretrainedLayers {
    * `mask` is added to scores of shape [sequences, heads, queries, context].
    */
   block(index: number, queries: Packed, context: Packed, mask: Tensor): Tensor {
-    const { width, innerWidth } = this.config;
+    const { width, innerWidth } = this.spec.config;
     const name = `encoder.layer.${index}`;
     const attended = this.attention(`${name}.attention.self`, queries, context, mask);
     const projected = this.dropout(this.linear(`${name}.attention.output.dense`, attended, width));
@@ -37,11 +36,11 @@ export class PretrainedLayers {
 
   layerNorm(name: string, x: Tensor): Tensor {
     const [gain, bias] = [this.weight(`${name}.weight`, x.width), this.weight(`${name}.bias`, x.width)];
-    return x.layerNorm(gain, bias, this.config.epsilon);
+    return x.layerNorm(gain, bias, this.spec.config.epsilon);
   }
 
   dropout(x: Tensor): Tensor {
-    return dropout(this.pass, x, this.dropoutRate);
+    return dropout(this.pass, x, this.spec.dropout);
   }
 
   weight(name: string, ...shape: number[]): Tensor {
@@ -49,7 +48,7 @@ export class PretrainedLayers {
   }
 
   private attention(name: string, queries: Packed, context: Packed, mask: Tensor): Tensor {
-    const { width, heads } = this.config;
+    const { width, heads } = this.spec.config;
     const byHead = (part: string, { x, sequences }: Packed): Tensor =>
       sequences
         .pad(this.linear(`${name}.${part}`, x, width))
@@ -64,6 +63,12 @@ export class PretrainedLayers {
   }
 
   private linear(name: string, x: Tensor, width: number): Tensor {
-    return x.linear(this.weight(`${name}.weight`, width, x.width), this.weight(`${name}.bias`, width));
+    const [weight, bias] = [this.weight(`${name}.weight`, width, x.width), this.weight(`${name}.bias`, width)];
+    const matrix = `${this.prefix}${name}.weight`;
+    if (this.spec.int8) this.pass.roundable.set(matrix, x);
+    const { centres, constants } = this.pass.options;
+    const centre = centres?.get(matrix);
+    if (!centre) return x.linear(weight, bias);
+    return x.int8Linear({ weight: constants!.get(matrix)!, bias: constants!.get(`${this.prefix}${name}.bias`)!, centre });
   }
 }

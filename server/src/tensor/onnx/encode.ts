@@ -1,6 +1,7 @@
 import type { Node, Primitive } from "../primitives";
 import { fixed, product, type Shape } from "../shape";
 import { topologicalOrder, type Tensor } from "../tensor";
+import { int8Linear } from "./int8";
 import { elementTypes, encodeModel } from "./schema";
 import { GraphWriter } from "./writer";
 
@@ -86,6 +87,7 @@ const encodings: { [P in Primitive]: Encoding<P> } = {
     return w.node("MatMul", [side(a, transposeLeft), side(b, transposeRight)]);
   },
   linear: (w, _, ...inputs) => w.node("Gemm", inputs, { transB: 1 }),
+  int8Linear: (w, { attributes }, x) => int8Linear(w, x, attributes),
   sum: (w, { attributes }, x) => w.node("ReduceSum", [x, w.integers(attributes.axes)]),
   max: (w, { attributes }, x) => w.node("ReduceMax", [x, w.integers([attributes.axis])]),
   softmax: as("Softmax"),

@@ -9,7 +9,7 @@ const schema = `
   message Graph { repeated Node nodes = 1; optional string name = 2; repeated Data initializers = 5;
                   repeated Port inputs = 11; repeated Port outputs = 12; }
   message Node { repeated string inputs = 1; repeated string outputs = 2; optional string name = 3;
-                 optional string operator = 4; repeated Attribute attributes = 5; }
+                 optional string operator = 4; repeated Attribute attributes = 5; optional string domain = 7; }
   message Attribute { optional string name = 1; optional float float = 2; optional int64 int = 3;
                       optional string text = 4; optional Graph graph = 6; repeated int64 ints = 8;
                       optional int32 kind = 20; }
@@ -22,11 +22,11 @@ const schema = `
   message Dim { optional int64 size = 1; optional string symbol = 2; }
 `;
 
-export const elementTypes = { float32: 1, int32: 6, int64: 7 } as const;
+export const elementTypes = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
 
 export interface OnnxGraph {
   name: string;
-  nodes: object[];
+  nodes: { readonly domain?: string; readonly [field: string]: unknown }[];
   initializers: object[];
   inputs: object[];
   outputs: object[];
@@ -44,6 +44,8 @@ export function attributeMessage(name: string, value: Attribute): object {
 }
 
 export function encodeModel(graph: OnnxGraph): Uint8Array {
-  const model = { irVersion: 9, producer: "nestling", graph, opsets: [{ domain: "", version: 20 }] };
+  const extensions = new Set(graph.nodes.flatMap(({ domain }) => domain ?? []));
+  const opsets = [{ domain: "", version: 20 }, ...[...extensions].map((domain) => ({ domain, version: 1 }))];
+  const model = { irVersion: 9, producer: "nestling", graph, opsets };
   return protobuf.parse(schema).root.lookupType("Model").encode(model).finish();
 }

@@ -7,7 +7,7 @@ import { attributeMessage, elementTypes, type Attribute, type OnnxGraph } from "
 export class GraphWriter {
   readonly graph: OnnxGraph;
   private readonly names = new Map<Tensor, string>();
-  private readonly sizes = new Map<Dim, string>();
+  private readonly written = new Map<string, string[]>();
   private count = 0;
 
   constructor(private readonly outer?: GraphWriter) {
@@ -32,16 +32,27 @@ export class GraphWriter {
     this.graph.outputs.push(port(name, tensor));
   }
 
-  /** Adds a node and returns the name of its last output. */
-  node(operator: string, inputs: readonly string[], attributes: Record<string, Attribute> = {}, count = 1): string {
+  /** Adds a node and returns the name of its last output. An operator outside the standard comes with its domain. */
+  node(name: string, inputs: readonly string[], attributes: Record<string, Attribute> = {}, count = 1): string {
+    const [, domain, operator] = /^(?:(.+)\.)?(\w+)$/.exec(name) as unknown as [string, string | undefined, string];
     const outputs = Array.from({ length: count }, () => this.freshName(operator));
     const messages = Object.entries(attributes).map(([name, value]) => attributeMessage(name, value));
-    this.graph.nodes.push({ operator, name: outputs[0], inputs, outputs, attributes: messages });
+    this.graph.nodes.push({ operator, domain, name: outputs[0], inputs, outputs, attributes: messages });
     return outputs.at(-1)!;
   }
 
   constant({ shape, data }: Values): string {
     return this.initializer(data, data instanceof Int32Array ? elementTypes.int32 : elementTypes.float32, shape);
+  }
+
+  bytes(data: Int8Array | Uint8Array, shape: readonly number[]): string {
+    return this.initializer(data, data instanceof Int8Array ? elementTypes.int8 : elementTypes.uint8, shape);
+  }
+
+  /** Writes some nodes the first time that their key is asked for. */
+  once(key: string, write: () => string[]): string[] {
+    if (!this.written.has(key)) this.written.set(key, write());
+    return this.written.get(key)!;
   }
 
   /** Axes, sizes and bounds, which ONNX wants as 64-bit integers. */
@@ -57,15 +68,12 @@ export class GraphWriter {
   }
 
   private size(dim: Dim): string {
-    let size = this.sizes.get(dim);
-    if (size === undefined) {
+    return this.once(`size:${dim}`, () => {
       const { coefficient, symbols } = factorsOf(dim);
       const factors = symbols.map((symbol) => this.symbol(symbol));
       if (coefficient !== 1 || factors.length === 0) factors.push(this.integers([coefficient]));
-      size = factors.reduce((left, right) => this.node("Mul", [left, right]));
-      this.sizes.set(dim, size);
-    }
-    return size;
+      return [factors.reduce((left, right) => this.node("Mul", [left, right]))];
+    })[0]!;
   }
 
   private symbol(symbol: string): string {
