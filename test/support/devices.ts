@@ -1,5 +1,8 @@
-import { existsSync } from "node:fs";
-import { test } from "vitest";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import runtime from "onnxruntime-node";
+import { expect, test, vi } from "vitest";
 
 const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
@@ -18,4 +21,40 @@ export const cpu = { device: "cpu", threads: 1 } as const;
 export function webGpu() {
   if (process.env.NESTLING_TEST_GPU !== "1") Object.assign(process.env, softwareGpu);
   return { device: "webgpu", threads: 1 } as const;
+}
+
+/** Runs some work, and gives every node that the runtime's own profiler saw it compute. */
+export async function profiled(work) {
+  const folder = mkdtempSync(join(tmpdir(), "nestling-profile-"));
+  const create = runtime.InferenceSession.create.bind(runtime.InferenceSession);
+  let count = 0;
+  const spy = vi.spyOn(runtime.InferenceSession, "create").mockImplementation(async (model, options) => {
+    const profileFilePrefix = join(folder, String(count++));
+    const session = await create(model, { ...options, enableProfiling: true, profileFilePrefix });
+    const release = session.release.bind(session);
+    return Object.assign(session, { release: () => (session.endProfiling(), release()) });
+  });
+  try {
+    const result = await work();
+    const nodes = readdirSync(folder)
+      .flatMap((file) => JSON.parse(readFileSync(join(folder, file), "utf8")))
+      .filter(({ cat, args }) => cat === "Node" && args.provider)
+      .map(({ args }) => ({
+        operator: args.op_name,
+        isOnGpu: args.provider === "WebGpuExecutionProvider",
+        givesFloats: args.output_type_shape.some((output) => "float" in output),
+      }));
+    return { result, nodes };
+  } finally {
+    spy.mockRestore();
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** Sizes and indexes may be worked out on the CPU, but no number that a model computes with may go there. */
+export function expectAllOnGpu(nodes) {
+  const floating = nodes.filter(({ givesFloats }) => givesFloats);
+  expect(floating.length).toBeGreaterThan(20);
+  const strays = floating.filter(({ isOnGpu, operator }) => !isOnGpu || operator === "MemcpyToHost");
+  expect([...new Set(strays.map(({ operator }) => operator))]).toEqual([]);
 }

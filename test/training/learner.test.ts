@@ -8,7 +8,7 @@ import { floats } from "../../server/src/tensor/values";
 import { Learner } from "../../server/src/training/learner";
 import { adamW, clipped, coefficients, rateFactor } from "../../server/src/training/optimizer";
 import { combinations, tinyModel } from "../models/tinyModels";
-import { cpu, gpuTest, webGpu } from "../support/devices";
+import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
 
 const schedule = { rate: 0.03, pretrainedRate: 0.003, warmUp: 0.1, weightDecay: 0.01 };
 
@@ -71,8 +71,10 @@ describe.each(combinations)("$head on $encoder", (choice) => {
     expect(losses.at(-1)).toBeLessThan(losses[0] / 3);
   });
 
-  gpuTest("WebGPU takes the CPU's steps", async () => {
-    const [onCpu, onGpu] = [await train(choice, 2), await train(choice, 2, { hardware: webGpu() })];
+  gpuTest("WebGPU takes the CPU's steps, all on the device", async () => {
+    const onCpu = await train(choice, 2);
+    const { result: onGpu, nodes } = await profiled(() => train(choice, 2, { hardware: webGpu() }));
+    expectAllOnGpu(nodes);
     expect(onGpu.losses).toEqual(onCpu.losses.map((loss) => expect.closeTo(loss, 2)));
     expect(onGpu.bias).toEqual(onCpu.bias.map((value) => expect.closeTo(value, 3)));
   });

@@ -1,7 +1,8 @@
 import type { InferenceSession, Tensor as RuntimeTensor } from "onnxruntime-node";
 import type { Device } from "../protocol/devices";
-import { encodeOnnx, type Graph } from "../tensor/onnx/encode";
-import { Tensor } from "../tensor/tensor";
+import { encodeOnnx, inputName, type Graph } from "../tensor/onnx/encode";
+import type { Dim } from "../tensor/shape";
+import { Tensor, topologicalOrder } from "../tensor/tensor";
 import type { Floats, Values } from "../tensor/values";
 import { onnxRuntime, type Runtime } from "./onnxRuntime";
 
@@ -32,33 +33,34 @@ export interface Results {
   readonly resident: ReadonlyMap<string, Resident>;
 }
 
+const FEWEST_LOOP_STEPS = 8;
+
 /** A graph compiled for a device. Running it blocks the thread, so sessions belong in child processes. */
 export class Session {
+  /** For WebGPU, loops are written out, so there is one for each power of two that their length has needed. */
+  private readonly compiled = new Map<number | undefined, InferenceSession>();
+
+  /** The sizes that such loops run over. */
+  private readonly loopSizes: ReadonlySet<Dim>;
+
   private constructor(
     private readonly runtime: Runtime,
-    private readonly session: InferenceSession,
+    /** Forgotten once nothing more will be compiled, since it may hold all the weights. */
+    private graph: Graph | undefined,
+    private readonly hardware: Hardware,
     private readonly residentOutputs: ReadonlySet<string>,
-  ) {}
+  ) {
+    const nodes = hardware.device === "webgpu" ? topologicalOrder([...graph!.outputs.values()]) : [];
+    this.loopSizes = new Set(nodes.filter(({ op }) => op === "scan").map(({ rows }) => rows));
+  }
 
   static async create(graph: Graph, hardware: Hardware, residentOutputs: readonly string[] = []): Promise<Session> {
-    const runtime = await onnxRuntime();
-    const locationOf = (output: string): [string, "gpu-buffer" | "cpu"] => [
-      output,
-      residentOutputs.includes(output) ? "gpu-buffer" : "cpu",
-    ];
-    const session = await runtime.InferenceSession.create(encodeOnnx(graph), {
-      executionProviders: [hardware.device],
-      intraOpNumThreads: hardware.threads,
-      logSeverityLevel: 4,
-      // Shapes change with every batch, so a memory plan per shape would only accumulate.
-      enableMemPattern: false,
-      ...(hardware.device === "webgpu" && {
-        preferredOutputLocation: Object.fromEntries([...graph.outputs.keys()].map(locationOf)),
-      }),
-      // Spinning threads slow everything down once the editor wants a core too.
-      extra: { session: { intra_op: { allow_spinning: "0" }, set_denormal_as_zero: "1" } },
-    });
-    return new Session(runtime, session, new Set(residentOutputs));
+    const session = new Session(await onnxRuntime(), graph, hardware, new Set(residentOutputs));
+    if (session.loopSizes.size === 0) {
+      await session.compile(undefined);
+      session.graph = undefined;
+    }
+    return session;
   }
 
   async run(feeds: Feeds): Promise<Results> {
@@ -66,17 +68,51 @@ export class Session {
     for (const [name, feed] of feeds) {
       inputs[name] = feed instanceof Resident ? feed.tensor : this.runtimeTensor(feed);
     }
+    const steps = this.loopSteps(inputs);
+    const session = this.compiled.get(steps) ?? (await this.compile(steps));
     const values = new Map<string, Floats>();
     const resident = new Map<string, Resident>();
-    for (const [name, tensor] of Object.entries(await this.session.run(inputs))) {
+    for (const [name, tensor] of Object.entries(await session.run(inputs))) {
       if (this.residentOutputs.has(name)) resident.set(name, new Resident(tensor));
       else values.set(name, { shape: tensor.dims, data: tensor.data as Float32Array });
     }
     return { values, resident };
   }
 
-  dispose(): Promise<void> {
-    return this.session.release();
+  async dispose(): Promise<void> {
+    for (const session of this.compiled.values()) await session.release();
+  }
+
+  private loopSteps(inputs: Record<string, RuntimeTensor>): number | undefined {
+    if (!this.graph) return undefined;
+    const lengths = [...this.loopSizes].map((size) => {
+      if (typeof size === "number") return size;
+      const input = this.graph!.inputs.find(({ shape }) => shape.includes(size))!;
+      return inputs[inputName(input)]!.dims[input.shape.indexOf(size)]!;
+    });
+    return 2 ** Math.ceil(Math.log2(Math.max(FEWEST_LOOP_STEPS, ...lengths)));
+  }
+
+  private async compile(loopSteps: number | undefined): Promise<InferenceSession> {
+    const { device, threads } = this.hardware;
+    const locationOf = (output: string): [string, "gpu-buffer" | "cpu"] => [
+      output,
+      this.residentOutputs.has(output) ? "gpu-buffer" : "cpu",
+    ];
+    const session = await this.runtime.InferenceSession.create(encodeOnnx(this.graph!, loopSteps), {
+      executionProviders: [device],
+      intraOpNumThreads: threads,
+      logSeverityLevel: 4,
+      // Shapes change with every batch, so a memory plan per shape would only accumulate.
+      enableMemPattern: false,
+      ...(device === "webgpu" && {
+        preferredOutputLocation: Object.fromEntries([...this.graph!.outputs.keys()].map(locationOf)),
+      }),
+      // Spinning threads slow everything down once the editor wants a core too.
+      extra: { session: { intra_op: { allow_spinning: "0" }, set_denormal_as_zero: "1" } },
+    });
+    this.compiled.set(loopSteps, session);
+    return session;
   }
 
   private runtimeTensor({ data, shape }: Values): RuntimeTensor {

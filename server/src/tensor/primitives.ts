@@ -50,7 +50,8 @@ export interface Primitives {
   scatterRows: Pick<IndexHints, "distinct">;
 
   lstm: None;
-  scan: ScanBody & { reverse: boolean };
+  /** Its inputs are the first states, then the sequences, then whatever else `step` reads. */
+  scan: { step: Step; stateCount: number; sequenceCount: number; reverse: boolean };
   /** Its last input, with a partial derivative for each of the others. */
   withGradient: { partials: readonly Tensor[] };
 }
@@ -65,13 +66,8 @@ export interface IndexHints {
   readonly inverse?: Tensor;
 }
 
-/** One step of a loop, as a graph from its placeholders to its results. */
-export interface ScanBody {
-  readonly states: readonly Tensor[];
-  readonly elements: readonly Tensor[];
-  readonly nextStates: readonly Tensor[];
-  readonly emitted: Tensor;
-}
+/** One step of a loop: from the states and an element of each sequence, to the next states and a row of the result. */
+export type Step = (states: Tensor[], elements: Tensor[]) => { states: Tensor[]; emit: Tensor };
 
 /** A tensor known to come from one primitive. */
 export type Node<P extends Primitive> = Tensor & { readonly op: P; readonly attributes: Primitives[P] };

@@ -1,3 +1,4 @@
+import type { Step } from "./primitives";
 import { Tensor } from "./tensor";
 
 interface Loop {
@@ -8,17 +9,16 @@ interface Loop {
   /** Tensors from outside the loop that `step` reads. */
   readonly uses?: readonly Tensor[];
   readonly reverse?: boolean;
-  step(states: Tensor[], elements: Tensor[]): { states: Tensor[]; emit: Tensor };
+  readonly step: Step;
 }
 
 /** A loop whose emitted tensors are stacked in the order of the input. It has no gradient of its own. */
 export function scan(loop: Loop): Tensor {
-  const { initial, over, uses = [], reverse = false } = loop;
-  const states = initial.map((state) => Tensor.input("state", state.shape));
+  const { initial, over, uses = [], reverse = false, step } = loop;
   const elements = over.map((sequence) => Tensor.input("element", sequence.shape.slice(1)));
-  const { states: nextStates, emit: emitted } = loop.step(states, elements);
-  const attributes = { states, elements, nextStates, emitted, reverse };
-  return Tensor.of("scan", [...initial, ...over, ...uses], [over[0]!.rows, ...emitted.shape], attributes);
+  const shape = [over[0]!.rows, ...step([...initial], elements).emit.shape];
+  const attributes = { step, stateCount: initial.length, sequenceCount: over.length, reverse };
+  return Tensor.of("scan", [...initial, ...over, ...uses], shape, attributes);
 }
 
 /** A scalar that is differentiated by the given partial derivatives, and not through the graph that computes it. */

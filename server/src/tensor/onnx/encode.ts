@@ -2,8 +2,9 @@ import type { Node, Primitive } from "../primitives";
 import { fixed, product, type Shape } from "../shape";
 import { topologicalOrder, type Tensor } from "../tensor";
 import { int8Linear } from "./int8";
+import { scanNode, unrolled } from "./loops";
 import { elementTypes, encodeModel } from "./schema";
-import { GraphWriter } from "./writer";
+import { END, GraphWriter } from "./writer";
 
 export interface Graph {
   /** Every `Tensor.input` that must be fed, including those that only give a symbolic size its value. */
@@ -15,8 +16,9 @@ export function inputName(input: Tensor): string {
   return (input as Node<"input">).attributes.name;
 }
 
-export function encodeOnnx({ inputs, outputs }: Graph): Uint8Array {
-  const writer = new GraphWriter();
+/** @param loopSteps Writes loops out to this many steps, which is then the most that they can take. */
+export function encodeOnnx({ inputs, outputs }: Graph, loopSteps?: number): Uint8Array {
+  const writer = new GraphWriter(loopSteps);
   for (const input of inputs) writer.addInput(input, inputName(input));
   writeAll(writer, [...outputs.values()]);
   for (const [name, output] of outputs) writer.addOutput(output, name);
@@ -42,8 +44,6 @@ const as =
   (operator: string) =>
   (w: GraphWriter, _: Tensor, ...inputs: string[]): string =>
     w.node(operator, inputs);
-
-const END = Number.MAX_SAFE_INTEGER;
 
 /** Operators that the WebGPU provider lacks (Sum, Sign, LogSoftmax, the random ones) are avoided. */
 const encodings: { [P in Primitive]: Encoding<P> } = {
@@ -98,11 +98,11 @@ const encodings: { [P in Primitive]: Encoding<P> } = {
   reshape: (w, { shape }, x) => reshape(w, x, shape),
   expand: (w, { shape }, x) => w.node("Expand", [x, w.shape(shape)]),
   transpose: (w, { attributes }, x) => w.node("Transpose", [x], { perm: attributes.order }),
-  slice: (w, { attributes: { axis, from, to } }, x) => slice(w, x, axis, from, to),
-  pad: (w, { shape, attributes: { axis, before, after } }, x) => pad(w, x, shape, axis, before, after),
+  slice: (w, { attributes: { axis, from, to } }, x) => w.slice(x, axis, from, to),
+  pad: (w, { shape, attributes: { axis, before, after } }, x) => w.pad(x, shape, axis, before, after),
   concat: (w, { attributes }, ...parts) => w.node("Concat", parts, { axis: attributes.axis }),
   shiftRows: (w, { shape, attributes: { by } }, x) =>
-    by > 0 ? slice(w, pad(w, x, shape, 0, by, 0), 0, 0, -by) : slice(w, pad(w, x, shape, 0, 0, -by), 0, -by, END),
+    by > 0 ? w.slice(w.pad(x, shape, 0, by, 0), 0, 0, -by) : w.slice(w.pad(x, shape, 0, 0, -by), 0, -by, END),
   gatherRows: as("Gather"),
   scatterRows: (w, { shape, width, attributes }, rows, indexes) => {
     const column = w.node("Reshape", [indexes, w.integers([-1, 1])]);
@@ -117,23 +117,11 @@ const encodings: { [P in Primitive]: Encoding<P> } = {
 
   lstm: (w, { width }, x, W, R, b) => {
     // ONNX adds an axis for the direction, and has a second bias for R, which stays zero.
-    const weights = [W, R, pad(w, b, [4 * width], 0, 0, 4 * width)];
+    const weights = [W, R, w.pad(b, [4 * width], 0, 0, 4 * width)];
     const directed = weights.map((weight) => w.node("Unsqueeze", [weight, w.integers([0])]));
     return w.node("Squeeze", [w.node("LSTM", [x, ...directed], { hidden_size: width }), w.integers([1])]);
   },
-  scan: (w, { attributes: { states, elements, nextStates, emitted, reverse } }, ...inputs) => {
-    const body = new GraphWriter(w);
-    for (const placeholder of [...states, ...elements]) body.addInput(placeholder);
-    writeAll(body, [...nextStates, emitted]);
-    for (const result of [...nextStates, emitted]) body.addOutput(result);
-    const attributes = {
-      body: { graph: body.graph },
-      num_scan_inputs: elements.length,
-      scan_input_directions: elements.map(() => Number(reverse)),
-      scan_output_directions: [Number(reverse)],
-    };
-    return w.node("Scan", inputs.slice(0, states.length + elements.length), attributes, states.length + 1);
-  },
+  scan: (w, node) => (w.loopSteps ? unrolled(w, node, w.loopSteps, writeAll) : scanNode(w, node, writeAll)),
   withGradient: (_, __, ...inputs) => inputs.at(-1)!,
 };
 
@@ -146,13 +134,4 @@ function reshape(w: GraphWriter, x: string, shape: Shape): string {
   const inferable = shape.filter((dim) => typeof dim !== "number").length <= 1;
   const target = inferable ? w.integers(shape.map((dim) => (typeof dim === "number" ? dim : -1))) : w.shape(shape);
   return w.node("Reshape", [x, target]);
-}
-
-function slice(w: GraphWriter, x: string, axis: number, from: number, to: number): string {
-  return w.node("Slice", [x, w.integers([from]), w.integers([to]), w.integers([axis])]);
-}
-
-function pad(w: GraphWriter, x: string, shape: Shape, axis: number, before: number, after: number): string {
-  const none = shape.map(() => 0);
-  return w.node("Pad", [x, w.integers([...none.with(axis, before), ...none.with(axis, after)])]);
 }

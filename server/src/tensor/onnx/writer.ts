@@ -3,6 +3,9 @@ import type { Tensor } from "../tensor";
 import type { Values } from "../values";
 import { attributeMessage, elementTypes, type Attribute, type OnnxGraph } from "./schema";
 
+/** As a bound of a slice. */
+export const END = Number.MAX_SAFE_INTEGER;
+
 /** Collects the nodes of one ONNX graph, or of a loop's body inside another. */
 export class GraphWriter {
   readonly graph: OnnxGraph;
@@ -10,8 +13,15 @@ export class GraphWriter {
   private readonly written = new Map<string, string[]>();
   private count = 0;
 
-  constructor(private readonly outer?: GraphWriter) {
+  constructor(
+    readonly loopSteps?: number,
+    private readonly outer?: GraphWriter,
+  ) {
     this.graph = { name: outer?.freshName("body") ?? "nestling", nodes: [], initializers: [], inputs: [], outputs: [] };
+  }
+
+  body(): GraphWriter {
+    return new GraphWriter(this.loopSteps, this);
   }
 
   nameOf(tensor: Tensor): string | undefined {
@@ -39,6 +49,15 @@ export class GraphWriter {
     const messages = Object.entries(attributes).map(([name, value]) => attributeMessage(name, value));
     this.graph.nodes.push({ operator, domain, name: outputs[0], inputs, outputs, attributes: messages });
     return outputs.at(-1)!;
+  }
+
+  slice(x: string, axis: number, from: number, to: number): string {
+    return this.node("Slice", [x, this.integers([from]), this.integers([to]), this.integers([axis])]);
+  }
+
+  pad(x: string, shape: Shape, axis: number, before: number, after: number): string {
+    const none = shape.map(() => 0);
+    return this.node("Pad", [x, this.integers([...none.with(axis, before), ...none.with(axis, after)])]);
   }
 
   constant({ shape, data }: Values): string {
