@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { readInput } from "../server/src/cli/input";
 import { flatten, type LabelledSentence } from "../server/src/corpus/document";
 import type { Candidate } from "../server/src/corpus/span";
@@ -10,9 +10,6 @@ import { scoreNested } from "../server/src/scoring/nested";
 import { predictAll } from "../server/src/worker/predictAll";
 
 const CACHE = join("out", "candidates");
-
-// The benchmarks are bundled into out/, away from the worker that `npm run build` makes.
-process.env.NESTLING_WORKER ??= resolve("dist", "worker.js");
 
 /** A sentence with all of its labels, of which a ranking may see only the outermost. */
 export interface GoldSentence extends LabelledSentence {

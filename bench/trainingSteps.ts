@@ -1,7 +1,7 @@
 // Takes the first steps of a real run, and prints its peak memory and the time that all of it would take.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { Command } from "commander";
 import { addRunOptions, requestOf, wholeNumber, type RunOptions } from "../server/src/cli/runOptions";
 import type { RunEventBody, RunRequest } from "../server/src/protocol/runs";
@@ -9,8 +9,6 @@ import { chooseDevice, defaultThreads } from "../server/src/runs/devices";
 import { createRun } from "../server/src/runs/store";
 import { setUpRun } from "../server/src/training/setUp";
 import { Trainer } from "../server/src/training/trainer";
-
-process.env.NESTLING_WORKER ??= resolve("dist/worker.js");
 
 async function measure(request: RunRequest, steps: number, directory: string): Promise<void> {
   const { preset, head, batchSize } = createRun(directory, request).settings;

@@ -6,7 +6,14 @@ import { gradients } from "../../server/src/tensor/gradients";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats } from "../../server/src/tensor/values";
 import { Learner } from "../../server/src/training/learner";
-import { adamW, clipped, coefficients, rateFactor } from "../../server/src/training/optimizer";
+import {
+  adamW,
+  adamWInPlace,
+  clipped,
+  clippingFactor,
+  coefficients,
+  rateFactor,
+} from "../../server/src/training/optimizer";
 import { combinations, tinyModel } from "../models/tinyModels";
 import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
 
@@ -80,17 +87,40 @@ describe.each(combinations)("$head on $encoder", (choice) => {
   });
 });
 
-test("a batch that is run in parts takes the same step", async () => {
+describe("a batch that is run in parts", () => {
   // The heads' own dropout would draw other masks for the parts, so this loss has none.
-  const run = async (activationBytes) => {
+  const run = async (activationBytes, hardware = cpu, afterStep = () => {}) => {
     const { model, weights, examples, batchOf } = await tinyModel({ encoder: "bert", head: "biaffine" });
     const withoutDropout = { loss: (pass) => model.loss(Object.assign(pass, { options: {} })) };
-    const learner = new Learner(withoutDropout, weights, { schedule, totalSteps: 3, hardware: cpu, activationBytes });
+    const learner = new Learner(withoutDropout, weights, { schedule, totalSteps: 3, hardware, activationBytes });
     const losses = [];
-    for (const step of [0, 1, 2]) losses.push(await learner.step(step, examples, batchOf));
+    for (const step of [0, 1, 2]) {
+      losses.push(await learner.step(step, examples, batchOf));
+      afterStep();
+    }
+    await learner.dispose();
     return losses;
   };
-  expect(await run(1)).toEqual((await run(2 ** 30)).map((loss) => expect.closeTo(loss, 3)));
+  const likeWhole = async () => (await run(2 ** 30)).map((loss) => expect.closeTo(loss, 3));
+
+  test("takes the same step", async () => {
+    expect(await run(1)).toEqual(await likeWhole());
+  });
+
+  gpuTest("does so on WebGPU too, holding as many buffers after each step and none at the end", async () => {
+    const spy = vi.spyOn(Session.prototype, "run");
+    const held = () =>
+      spy.mock.settledResults
+        .flatMap(({ value }) => [...value.resident.values()])
+        .filter(({ tensor }) => tensor.location === "gpu-buffer").length;
+    const counts = [];
+    const losses = await run(1, webGpu(), () => counts.push(held()));
+    counts.push(held());
+    spy.mockRestore();
+    expect(losses).toEqual(await likeWhole());
+    expect(counts[0]).toBeGreaterThan(30);
+    expect(counts).toEqual([counts[0], counts[0], counts[0], 0]);
+  });
 });
 
 test("when memory runs out, the batch runs in parts, and when one sentence is too much, a message says so", async () => {
@@ -110,11 +140,12 @@ test("when memory runs out, the batch runs in parts, and when one sentence is to
   await expect(withRoomFor(0)).rejects.toThrow("too little memory for even one sentence");
 });
 
-test("AdamW with clipping follows the textbook formulas", async () => {
+test("AdamW with clipping follows the textbook formulas, in a graph and in place", async () => {
   const names = ["weight", "m", "v", "gradient"];
   const [weight, m, v, gradient] = names.map((name) => Tensor.input(name, [2]));
   let ours = { weight: [1, -2], m: [0, 0], v: [0, 0] };
   const book = structuredClone(ours);
+  const inPlace = { weight: Float32Array.of(1, -2), m: new Float32Array(2), v: new Float32Array(2) };
 
   for (const [step, g] of [
     [0.3, -0.4],
@@ -131,6 +162,8 @@ test("AdamW with clipping follows the textbook formulas", async () => {
       new Map(Object.entries({ ...ours, gradient: g }).map(([key, x]) => [key, floats(x)])),
     );
     ours = Object.fromEntries([...values].map(([key, { data }]) => [key.slice(1), [...data]]));
+    const array = Float32Array.from(g);
+    adamWInPlace(inPlace, array, clippingFactor([array]), coefficients(step, 0.1, 0.01));
 
     for (const i of [0, 1]) {
       const gi = g[i] * Math.min(1, 5 / Math.hypot(...g));
@@ -139,6 +172,7 @@ test("AdamW with clipping follows the textbook formulas", async () => {
       const [mHat, vHat] = [book.m[i] / (1 - 0.9 ** (step + 1)), book.v[i] / (1 - 0.999 ** (step + 1))];
       book.weight[i] -= 0.1 * (mHat / (Math.sqrt(vHat) + 1e-8) + 0.01 * book.weight[i]);
       expect(ours.weight[i]).toBeCloseTo(book.weight[i], 5);
+      expect(inPlace.weight[i]).toBeCloseTo(book.weight[i], 5);
     }
   }
 });

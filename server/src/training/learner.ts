@@ -2,12 +2,13 @@ import { messageOf, UserError } from "../base/errors";
 import type { Batch } from "../models/batch";
 import type { Model } from "../models/model";
 import type { Parameter, Weights } from "../models/pass";
-import { TableRows } from "../models/tableRows";
-import { download, Resident, Session, type Hardware, type Results } from "../runtime/session";
-import { inputName } from "../tensor/onnx/encode";
-import { floats, zeroValues, type Floats, type Values } from "../tensor/values";
+import type { Hardware } from "../runtime/session";
+import { zeroValues, type Floats, type Values } from "../tensor/values";
+import { DeviceStepper } from "./deviceStepper";
+import { HostStepper } from "./hostStepper";
 import { coefficients, rateFactor, type Schedule } from "./optimizer";
-import { carried, coefficientName, next, slotNames, StepGraph, type Role } from "./stepGraph";
+import { StepGraph } from "./stepGraph";
+import { slotNames, type Stepper } from "./stepper";
 
 /** A batch whose activations would exceed this is run in parts, whose gradients add up to the same step. */
 const ACTIVATION_BYTES = 2 ** 30;
@@ -15,8 +16,6 @@ const ACTIVATION_BYTES = 2 ** 30;
 /** How the CPU's allocator, CUDA, DirectML and WebGPU say it. */
 const OUT_OF_MEMORY =
   /bad.alloc|failed to allocate|allocation failed|out.?of.?(device.?)?memory|exceeds the max buffer size/i;
-
-type Feeds = Map<string, Values | Resident>;
 
 export interface LearnerOptions {
   readonly schedule: Schedule;
@@ -27,24 +26,27 @@ export interface LearnerOptions {
   readonly onShrink?: () => void;
 }
 
-/** Holds a model's trained weights and moments, on the device where it can, and takes optimiser steps. */
+/** Takes optimiser steps on a model's weights, each in as many parts as memory requires. */
 export class Learner {
   private readonly graphs: StepGraph;
-  private readonly sessions = new Map<string, { session: Session; inputs: string[] }>();
-  private readonly state = new Map<string, Floats | Resident>();
+  private readonly stepper: Stepper;
   private activationLimit: number;
 
-  /** @param initial The weights, with their moments when resuming. Embedding tables are updated in place. */
+  /** @param initial The weights, with their moments when resuming. They may be updated in place. */
   constructor(
     model: Model,
     initial: Weights,
     private readonly options: LearnerOptions,
   ) {
+    const { hardware, activationBytes = ACTIVATION_BYTES } = options;
     this.graphs = new StepGraph(model);
-    this.activationLimit = options.activationBytes ?? ACTIVATION_BYTES;
+    this.activationLimit = activationBytes;
+    const state = new Map<string, Floats>();
     for (const { name, shape } of this.parameters) {
-      for (const slot of slotNames(name)) this.state.set(slot, initial.get(slot) ?? zeroValues(shape));
+      for (const slot of slotNames(name)) state.set(slot, initial.get(slot) ?? zeroValues(shape));
     }
+    // Only under WebGPU can the runtime leave a result on the device.
+    this.stepper = new (hardware.device === "webgpu" ? DeviceStepper : HostStepper)(this.graphs, state, hardware);
   }
 
   /** Those that train. */
@@ -79,44 +81,25 @@ export class Learner {
 
   /** The trained weights and their moments. They are valid until the next step. */
   snapshot(): Promise<Weights> {
-    return download(this.state, this.options.hardware);
+    return this.stepper.snapshot();
   }
 
-  async dispose(): Promise<void> {
-    for (const value of this.state.values()) if (value instanceof Resident) value.dispose();
-    for (const { session } of this.sessions.values()) await session.dispose();
+  dispose(): Promise<void> {
+    return this.stepper.dispose();
   }
 
-  /** Nothing changes until the last part has run, so a step that fails can be taken again. */
   private async stepInParts(step: number, parts: Map<string, Values>[], examples: number): Promise<number> {
-    const tables = this.parameters.filter(({ indexedBy }) => indexedBy).map((table) => this.useRows(table, parts));
-    const common: Feeds = new Map(this.state);
-    for (const { rows, slots } of tables) for (const [slot, table] of slots) common.set(slot, rows.read(table));
-    const divisor = this.options.schedule.sumsLosses ? 1 : examples;
-    common.set("lossScale", floats([1 / divisor], []));
-    this.addCoefficients(common, step);
-
-    let loss = 0;
-    let results: Results | undefined;
-    for (const [index, part] of parts.entries()) {
-      const before = results;
-      const feeds: Feeds = new Map([...common, ...part]);
-      for (const { name } of before ? this.parameters : []) {
-        feeds.set(carried(name), before!.resident.get(next(carried(name)))!);
-      }
-      results = await this.run({ carries: index > 0, updates: index === parts.length - 1 }, feeds);
-      before?.resident.forEach((gradient) => gradient.dispose());
-      loss += results.values.get("loss")!.data[0]!;
-    }
-
-    for (const { rows, slots } of tables) {
-      for (const [slot, table] of slots) rows.write(table, results!.values.get(next(slot))!);
-    }
-    for (const [slot, old] of this.state) {
-      const updated = results!.resident.get(next(slot));
-      if (updated) this.state.set(slot, updated);
-      if (old instanceof Resident) old.dispose();
-    }
+    const { schedule, totalSteps } = this.options;
+    const factor = schedule.isConstant ? 1 : rateFactor(step, totalSteps, schedule.warmUp);
+    const divisor = schedule.sumsLosses ? 1 : examples;
+    const loss = await this.stepper.take({
+      parts,
+      lossScale: 1 / divisor,
+      coefficients: {
+        new: coefficients(step, factor * schedule.rate, schedule.weightDecay),
+        pretrained: coefficients(step, factor * schedule.pretrainedRate, schedule.weightDecay),
+      },
+    });
     return (loss * divisor) / examples;
   }
 
@@ -127,37 +110,5 @@ export class Learner {
     const size = Math.ceil(examples.length / count);
     const parts = Array.from({ length: Math.ceil(examples.length / size) }, (_, part) => part * size);
     return parts.map((from) => this.graphs.pass.feeds(batchOf(examples.slice(from, from + size))));
-  }
-
-  /** Only the rows that a step uses are updated, as in sparse Adam; the others keep their moments and do not decay. */
-  private useRows(table: Parameter, parts: Map<string, Values>[]): { rows: TableRows; slots: [string, Floats][] } {
-    const rows = new TableRows();
-    for (const feeds of parts) feeds.set(table.indexedBy!, rows.use(feeds.get(table.indexedBy!)!));
-    return { rows, slots: slotNames(table.name).map((slot) => [slot, this.state.get(slot) as Floats]) };
-  }
-
-  private addCoefficients(feeds: Feeds, step: number): void {
-    const { schedule, totalSteps } = this.options;
-    const factor = schedule.isConstant ? 1 : rateFactor(step, totalSteps, schedule.warmUp);
-    for (const group of ["new", "pretrained"] as const) {
-      const rate = factor * (group === "new" ? schedule.rate : schedule.pretrainedRate);
-      for (const [key, value] of Object.entries({ ...coefficients(step, rate, schedule.weightDecay) })) {
-        feeds.set(coefficientName(group, key), floats([value], []));
-      }
-    }
-  }
-
-  private async run(role: Role, feeds: Feeds): Promise<Results> {
-    const key = JSON.stringify(role);
-    if (!this.sessions.has(key)) {
-      const graph = this.graphs.graph(role);
-      const kept = role.updates
-        ? this.parameters.flatMap(({ name, indexedBy }) => (indexedBy ? [] : slotNames(name)))
-        : this.parameters.map(({ name }) => carried(name));
-      const session = await Session.create(graph, this.options.hardware, kept.map(next));
-      this.sessions.set(key, { session, inputs: graph.inputs.map(inputName) });
-    }
-    const { session, inputs } = this.sessions.get(key)!;
-    return session.run(new Map(inputs.map((name) => [name, feeds.get(name)!])));
   }
 }

@@ -58,3 +58,35 @@ export function clipped(gradients: readonly Tensor[]): Tensor[] {
   const factor = Tensor.scalar(MAX_GRADIENT_NORM).div(squares.total().map("sqrt").maximum(MAX_GRADIENT_NORM));
   return gradients.map((gradient) => gradient.mul(factor));
 }
+
+/** {@link adamW} on arrays, for the gradient times `scale`. `fround` lets V8 take the faster 32-bit root and quotient. */
+export function adamWInPlace(
+  slot: Slot<Float32Array>,
+  gradient: Float32Array,
+  scale: number,
+  k: Coefficients<number>,
+): void {
+  const [{ weight, m, v }, { decay, stepSize }] = [slot, k];
+  const epsilon = Math.fround(k.epsilon);
+  for (let index = 0; index < weight.length; index++) {
+    const g = gradient[index]! * scale;
+    const nextM = Math.fround(m[index]! * BETA_1 + g);
+    const nextV = Math.fround(v[index]! * BETA_2 + g * g);
+    const change = Math.fround(nextM / Math.fround(Math.fround(Math.sqrt(nextV)) + epsilon));
+    weight[index] = weight[index]! * decay - change * stepSize;
+    m[index] = nextM;
+    v[index] = nextV;
+  }
+}
+
+/** What {@link clipped} multiplies by, for arrays. */
+export function clippingFactor(gradients: readonly Float32Array[]): number {
+  const squares = gradients.reduce((sum, gradient) => sum + sumOfSquares(gradient), 0);
+  return MAX_GRADIENT_NORM / Math.max(Math.sqrt(squares), MAX_GRADIENT_NORM);
+}
+
+function sumOfSquares(values: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += values[index]! * values[index]!;
+  return sum;
+}

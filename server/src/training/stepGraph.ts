@@ -6,11 +6,9 @@ import { factorsOf } from "../tensor/shape";
 import { Tensor, topologicalOrder } from "../tensor/tensor";
 import type { Values } from "../tensor/values";
 import { adamW, clipped, type Coefficients } from "./optimizer";
+import { groupOf, slotNames, type RateGroup } from "./stepper";
 
-export type RateGroup = "new" | "pretrained";
-
-/** The names under which a parameter's weight and moments enter the graph. They leave it as `next(name)`. */
-export const slotNames = (name: string): [weight: string, m: string, v: string] => [name, `m:${name}`, `v:${name}`];
+/** What enters the graph under a name leaves it as `next(name)`. */
 export const carried = (name: string): string => `gradient:${name}`;
 export const next = (name: string): string => `next:${name}`;
 export const coefficientName = (group: RateGroup, key: string): string => `${key}:${group}`;
@@ -72,12 +70,13 @@ export class StepGraph {
       stepSize: input(coefficientName(group, "stepSize")),
       epsilon: input(coefficientName(group, "epsilon")),
     });
-    const [ofNew, ofPretrained] = [coefficientsOf("new"), coefficientsOf("pretrained")];
+    const byGroup = { new: coefficientsOf("new"), pretrained: coefficientsOf("pretrained") };
     clipped(sums).forEach((gradient, index) => {
-      const { name, tensor: weight, source } = this.parameters[index]!;
+      const parameter = this.parameters[index]!;
+      const { name, tensor: weight } = parameter;
       const [, m, v] = slotNames(name);
       const slot = { weight, m: input(m, weight), v: input(v, weight) };
-      const updated = adamW(slot, gradient, "pretrained" in source ? ofPretrained : ofNew);
+      const updated = adamW(slot, gradient, byGroup[groupOf(parameter)]);
       outputs.set(next(name), updated.weight).set(next(m), updated.m).set(next(v), updated.v);
     });
     return { inputs, outputs };

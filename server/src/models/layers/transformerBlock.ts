@@ -69,6 +69,10 @@ export class PretrainedLayers {
     const { centres, constants } = this.pass.options;
     const centre = centres?.get(matrix);
     if (!centre) return x.linear(weight, bias);
-    return x.int8Linear({ weight: constants!.get(matrix)!, bias: constants!.get(`${this.prefix}${name}.bias`)!, centre });
+    return x.int8Linear({
+      weight: constants!.get(matrix)!,
+      bias: constants!.get(`${this.prefix}${name}.bias`)!,
+      centre,
+    });
   }
 }
