@@ -15,6 +15,7 @@ import { describe, expect, test, vi } from "vitest";
 import { Safetensors } from "../../server/src/models/safetensors";
 import { readEvents } from "../../server/src/runs/events";
 import { createRun, readRun } from "../../server/src/runs/store";
+import { loadCheckpoint } from "../../server/src/training/checkpoint";
 import { fixture } from "../models/tinyModels";
 import { cliPath, nestling } from "../support/cli";
 import { gpuTest, softwareGpu } from "../support/devices";
@@ -70,7 +71,7 @@ test("a run depends on its seed and its flat labels alone", async () => {
   expect(await trained(nestedFolder, "c", "--keep-inner")).not.toBe(reference);
 });
 
-test("a run that is stopped or killed resumes to the weights of an uninterrupted one", async () => {
+test("a run that is stopped, killed or left without a disk resumes to the weights of an uninterrupted one", async () => {
   const cwd = folderWith(tinyCorpus);
   const options = "--epochs 4 --batch-size 8 --gamma 0.3";
   await succeed(training("whole", options), cwd);
@@ -91,9 +92,20 @@ test("a run that is stopped or killed resumes to the weights of an uninterrupted
     expect(readRun(run).state).toBe(state);
   }
 
+  const faults = ["ENOSPC", "EROFS"];
+  for (const fault of faults) {
+    const env = { NODE_OPTIONS: `--import ${new URL("../support/failingDisk.mjs", import.meta.url)}`, FAULT: fault };
+    const { status, stderr } = await nestling(training(fault, options), { cwd, env });
+    expect([status, stderr.trim().split("\n").at(-1)]).toEqual([
+      1,
+      expect.stringMatching(new RegExp(`${fault}.\\S+ cannot be written: ${fault}.*space and permissions`)),
+    ]);
+    expect(loadCheckpoint(join(cwd, fault)).standing.bestEpoch).toBe(1);
+  }
+
   // A run has its own copy of the data.
   writeFileSync(join(cwd, "train.conll"), "changed B-ORG\n");
-  for (const run of Object.keys(endings)) {
+  for (const run of [...Object.keys(endings), ...faults]) {
     const { stderr } = await succeed(words(`train --resume --out ${run}`), cwd);
     expect(stderr).not.toContain("Epoch 1:");
     expect(fingerprint(join(cwd, run))).toBe(fingerprint(join(cwd, "whole")));

@@ -4,8 +4,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { UserError } from "../../server/src/base/errors";
 import { Safetensors, writeSafetensors } from "../../server/src/models/safetensors";
-import { floats } from "../../server/src/tensor/values";
+import { floats, sizeOf } from "../../server/src/tensor/values";
 import { folderWith } from "../support/folder";
+import { damaged, fuzzing } from "../support/fuzzing";
 
 function fileOf(header: object, data: number[] = [], claimedSize?: bigint) {
   const json = Buffer.from(JSON.stringify(header));
@@ -64,5 +65,24 @@ test("no damage gives anything but a message that names the file", () => {
     }
     expect([4, true]).toContain(outcome);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, fuzzing);
+});
+
+test("nor does a header that is valid JSON and tells lies", () => {
+  const path = join(folderWith(), "a.safetensors");
+  const header = JSON.stringify({ __metadata__: { a: "b" }, a: { dtype: "F32", shape: [2, 2], data_offsets: [0, 16] } });
+  const pieces = ["0", "9", "-", "1e9", "99999999999", ",", "null", "[]", "F16", "constructor", "__proto__", "toString"];
+  const property = fc.property(damaged(header, pieces), (text) => {
+    const size = BigUint64Array.of(BigInt(Buffer.byteLength(text)));
+    writeFileSync(path, Buffer.concat([Buffer.from(size.buffer), Buffer.from(text), Buffer.alloc(16)]));
+    let isSound;
+    try {
+      const file = new Safetensors(path, "");
+      isSound = file.names.map((name) => file.read(name)).every(({ data, shape }) => data.length === sizeOf(shape));
+    } catch (error) {
+      isSound = error instanceof UserError && error.message.includes(path);
+    }
+    expect(isSound).toBe(true);
+  });
+  fc.assert(property, fuzzing);
 });

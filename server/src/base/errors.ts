@@ -18,3 +18,7 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+export function cannotWrite(path: string, cause: unknown): UserError {
+  return new UserError(`${path} cannot be written: ${messageOf(cause)}.`, "Check the disk's space and permissions.");
+}

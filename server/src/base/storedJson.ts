@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { codeOf, messageOf, UserError } from "./errors";
+import { cannotWrite, codeOf, messageOf, UserError } from "./errors";
 
 const versioned = z.object({ version: z.int() });
 
@@ -35,7 +35,7 @@ export function writeWhole(path: string, text: string | Buffer): void {
   try {
     writeFileAtomic.sync(path, text);
   } catch (error) {
-    throw new UserError(`${path} cannot be written: ${messageOf(error)}.`, "Check the disk's space and permissions.");
+    throw cannotWrite(path, error);
   }
 }
 

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { z } from "zod";
-import { messageOf, UserError } from "../base/errors";
+import { cannotWrite, messageOf, UserError } from "../base/errors";
 import { fromBfloat16, fromFloat16, toBfloat16 } from "../tensor/halfPrecision";
 import { sizeOf, type Floats } from "../tensor/values";
 
@@ -101,8 +101,12 @@ export function writeSafetensors(
     }
     renameSync(temporary, path);
   } catch (error) {
-    rmSync(temporary, { force: true });
-    throw new UserError(`${path} cannot be written: ${messageOf(error)}.`, "Check the disk's space and permissions.");
+    try {
+      rmSync(temporary, { force: true });
+    } catch {
+      // A folder that has become read-only keeps it, and the first failure is the one to report.
+    }
+    throw cannotWrite(path, error);
   }
 }
 

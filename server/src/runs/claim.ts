@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
-import { codeOf, messageOf, UserError } from "../base/errors";
+import { cannotWrite, codeOf, UserError } from "../base/errors";
 
 /** A claim is renewed every two seconds, and lapses after this long, so it cannot outlive a killed process. */
 export const LAPSE_MS = 10_000;
@@ -18,7 +18,7 @@ export async function claimRun(directory: string): Promise<Release> {
     if (codeOf(error) === "ELOCKED") {
       throw new UserError(`The run ${basename(directory)} is already in progress.`, "Wait for it, or cancel it first.");
     }
-    throw new UserError(`${directory} cannot be written: ${messageOf(error)}.`, "Check its permissions.");
+    throw cannotWrite(directory, error);
   }
 }
 

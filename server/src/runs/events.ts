@@ -1,11 +1,17 @@
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { cannotWrite } from "../base/errors";
 import type { RunEvent, RunEventBody } from "../protocol/runs";
 
 const FILE = "events.jsonl";
 
 export function logEvent(directory: string, event: RunEventBody): void {
-  appendFileSync(join(directory, FILE), JSON.stringify({ time: new Date().toISOString(), ...event }) + "\n");
+  const path = join(directory, FILE);
+  try {
+    appendFileSync(path, JSON.stringify({ time: new Date().toISOString(), ...event }) + "\n");
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
 }
 
 /** Changes whenever an event is logged. */

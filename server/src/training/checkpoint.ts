@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { z } from "zod";
 import { UserError } from "../base/errors";
 import type { Weights } from "../models/pass";
 import { Safetensors, writeSafetensors } from "../models/safetensors";
@@ -8,15 +9,16 @@ const VERSION = 1;
 const FILE = "checkpoint.safetensors";
 
 /** How far a run has come. Every random draw follows from the seed and the step, so this and the weights are all. */
-export interface Standing {
+const standingSchema = z.object({
   /** Steps taken. */
-  step: number;
+  step: z.int().nonnegative(),
   /** The sum of this epoch's losses so far. */
-  epochLoss: number;
-  bestEpoch: number;
-  bestDevF1: number;
-  seconds: number;
-}
+  epochLoss: z.number(),
+  bestEpoch: z.number(),
+  bestDevF1: z.number(),
+  seconds: z.number(),
+});
+export type Standing = z.infer<typeof standingSchema>;
 
 export interface Checkpoint {
   readonly standing: Standing;
@@ -36,13 +38,14 @@ export function loadCheckpoint(directory: string): Checkpoint {
   }
   const remedy = "Delete it to train this run from the start.";
   const file = new Safetensors(path, remedy);
-  const { version, standing } = file.metadata;
+  const { version, standing = "" } = file.metadata;
   if (Number(version) > VERSION) throw new UserError(`${path} is from a newer Nestling.`, "Update Nestling.");
-  if (!standing) throw new UserError(`${path} is no checkpoint.`, remedy);
-  return {
-    standing: JSON.parse(standing) as Standing,
-    state: new Map(file.names.map((name) => [name, file.read(name)])),
-  };
+  const state = new Map(file.names.map((name) => [name, file.read(name)]));
+  try {
+    return { standing: standingSchema.parse(JSON.parse(standing)), state };
+  } catch {
+    throw new UserError(`${path} is no checkpoint, or a damaged one.`, remedy);
+  }
 }
 
 /** Removes it, with any half-written file that a killed process left. */

@@ -6,6 +6,7 @@ import type { TransformerEncoder } from "../models/encoders/transformer";
 import { Forward } from "../models/forward";
 import { groupByLength, type FrozenSource } from "../models/inference";
 import type { Weights } from "../models/pass";
+import { Random } from "../models/random";
 import { Safetensors, writeSafetensors } from "../models/safetensors";
 import { allowsInt8, type Hardware } from "../runtime/session";
 import { floats, type Floats } from "../tensor/values";
@@ -51,7 +52,8 @@ export class FrozenCache {
     const forward = await Forward.compile((pass) => this.encoder.frozenPart(pass), weights, this.hardware);
     let shard = new Map<string, Floats>();
     let done = 0;
-    for (const group of groupByLength(missing)) {
+    // Short and long sentences come mixed, so that the share done is a share of the time.
+    for (const group of new Random("features").shuffled(groupByLength(missing))) {
       const batch = { sentences: group.map(({ words }) => words), spans: [] };
       const { data, shape } = await forward.run(batch);
       let from = 0;

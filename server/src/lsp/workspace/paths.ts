@@ -9,7 +9,13 @@ export function pathOf(uri: string): string | undefined {
 }
 
 export function isAtOrUnder(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  const [inner, outer] = [withLowerDrive(path), withLowerDrive(folder)];
+  return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
+}
+
+/** An editor's URIs give `c:\`, where the command line and nestling.json mostly give `C:\`. */
+function withLowerDrive(path: string): string {
+  return path[1] === ":" ? path[0]!.toLowerCase() + path.slice(1) : path;
 }
 
 /** Changes whenever the file or folder does. Empty when there is none. */
