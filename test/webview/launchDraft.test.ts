@@ -24,6 +24,11 @@ test.each([
     { scheme: "full-negative", keepInner: false },
     { gammas: [1], supervision: "flat" },
   ],
+  [
+    { rename: "PERSON=PER, GPE = LOC", types: "PER, LOC,", devTopic: "brexit", dev: [] },
+    { rename: { PERSON: "PER", GPE: "LOC" }, types: ["PER", "LOC"], devTopic: "brexit" },
+  ],
+  [{ devTopic: "brexit" }, { dev: ["dev"], devTopic: undefined, rename: undefined, types: undefined }],
   [{ scheme: "gold" }, { gammas: [1], supervision: "gold" }],
   [
     { scheme: "sweep", gammas: "0,1e-3  .5; 1", seeds: " 3" },
@@ -38,6 +43,7 @@ test.each([
   [{ scheme: "sweep", gammas: "0, 2" }, "gammas"],
   [{ scheme: "sweep", gammas: "0.1, 0.10" }, "gammas"],
   [{ scheme: "sweep", gammas: " " }, "gammas"],
+  [{ rename: "PERSON" }, "rename"],
   [{ seeds: "0" }, "seeds"],
   [{ epochs: "1.5" }, "epochs"],
 ])("%j is refused at its field", (change, field) => {

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { deviceNames } from "../protocol/devices";
 import { headNames, presetNames, type RunRequest } from "../protocol/runs";
+import { parseRenamings, parseTypes } from "../protocol/typeLists";
 import { formatOption } from "./input";
 
 export interface RunOptions extends Omit<RunRequest, "train" | "supervision"> {
@@ -20,9 +21,7 @@ export function addRunOptions(command: Command): Command {
     .option("--test <path...>", "scored at the end, with its nested labels (default: the dev set)")
     .addOption(formatOption())
     .option("--rename <list>", "rename types on reading, as in PERSON=PER,GPE=LOC", renamings)
-    .option("--types <list>", "predict and score only these types; the others are still trained on", (text) =>
-      text.split(","),
-    )
+    .option("--types <list>", "predict and score only these types; the others are still trained on", parseTypes)
     .addOption(new Option("--preset <name>", "the model and its recipe (default: builtin)").choices(presetNames))
     .option("--encoder <name|dir>", "a Hugging Face model or a folder, in place of the preset's")
     .addOption(new Option("--head <name>", "how spans are scored (default: the preset's)").choices(headNames))
@@ -50,11 +49,9 @@ export function threadsOption(): Option {
 }
 
 function renamings(text: string): Record<string, string> {
-  const pairs = text.split(",").map((pair) => pair.split("="));
-  if (pairs.some((pair) => pair.length !== 2 || pair.includes(""))) {
-    throw new InvalidArgumentError("Give it as in PERSON=PER,GPE=LOC.");
-  }
-  return Object.fromEntries(pairs as [string, string][]);
+  const names = parseRenamings(text);
+  if (!names) throw new InvalidArgumentError("Give it as in PERSON=PER,GPE=LOC.");
+  return names;
 }
 
 export function wholeNumber(least: number): (text: string) => number {

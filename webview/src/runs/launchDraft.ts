@@ -2,6 +2,7 @@ import type { DeviceChoice } from "../../../server/src/protocol/devices";
 import type { SchemeName } from "../../../server/src/protocol/report";
 import type { HeadName, PresetName } from "../../../server/src/protocol/runs";
 import type { Launch, LaunchOptions, PresetChoice } from "../../../server/src/protocol/runsPanel";
+import { parseRenamings, parseTypes } from "../../../server/src/protocol/typeLists";
 
 const MOST_SEEDS = 20;
 const MOST_EPOCHS = 1000;
@@ -11,6 +12,9 @@ export interface LaunchDraft {
   readonly train: readonly string[];
   readonly dev: readonly string[];
   readonly test: readonly string[];
+  readonly devTopic: string;
+  readonly rename: string;
+  readonly types: string;
   readonly preset: PresetName;
   readonly encoder: string;
   readonly head: HeadName;
@@ -32,6 +36,9 @@ export function firstDraft({ corpora, presets: [preset], supervision, device }: 
     train,
     dev,
     test,
+    devTopic: "",
+    rename: "",
+    types: "",
     ...presetFields(preset!),
     gammas,
     keepInner: supervision === "keep-inner",
@@ -58,6 +65,9 @@ export function readDraft(typed: LaunchDraft): { launch?: Launch; problems: Draf
   const problems: DraftProblems = {};
   if (train.length === 0) problems.train = "Tick the files to learn from.";
 
+  const rename = parseRenamings(draft.rename);
+  if (!rename && draft.rename.trim() !== "") problems.rename = "Write it as in PERSON=PER, GPE=LOC.";
+
   const gammas = gammasOf(draft);
   if (gammas.length === 0 || !gammas.every((gamma) => gamma >= 0 && gamma <= 1)) {
     if (scheme === "sweep") problems.gammas = "List numbers from 0 to 1, such as 0, 0.01, 0.1, 1.";
@@ -75,7 +85,11 @@ export function readDraft(typed: LaunchDraft): { launch?: Launch; problems: Draf
 
   const supervision = scheme === "gold" ? "gold" : draft.keepInner ? "keep-inner" : "flat";
   const encoder = draft.encoder.trim() || undefined;
-  return { launch: { train, dev, test, preset, encoder, head, gammas, supervision, seeds, epochs, device }, problems };
+  const types = draft.types.trim() === "" ? undefined : parseTypes(draft.types);
+  // The form hides the topic while a dev split is ticked.
+  const devTopic = (dev.length === 0 && draft.devTopic.trim()) || undefined;
+  const data = { train, dev, test, devTopic, rename, types };
+  return { launch: { ...data, preset, encoder, head, gammas, supervision, seeds, epochs, device }, problems };
 }
 
 function gammasOf({ scheme, gamma, gammas }: LaunchDraft): number[] {

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
 import { deviceNames } from "../../../server/src/protocol/devices";
 import { schemeTitles } from "../../../server/src/protocol/report";
 import { headNames } from "../../../server/src/protocol/runs";
@@ -35,6 +36,35 @@ const schemes: readonly (Choice<LaunchDraft["scheme"]> & { hint: string })[] = [
   { value: "gold", label: schemeTitles.gold, hint: "For a corpus whose inner labels are complete. An upper bound." },
   { value: "sweep", label: "Sweep over γ", hint: "One run for each value and seed, drawn as a curve." },
 ];
+
+/** For corpora that differ in their types or topics. Most launches need none of it, so it starts folded. */
+export function MixFields(form: Form): VNode {
+  const { devTopic, rename, types, dev } = form.draft;
+  const [startsOpen] = useState(devTopic + rename + types !== "");
+  return (
+    <details class="mix" open={startsOpen}>
+      <summary>Tagsets and topics</summary>
+      <fieldset>
+        <Typed form={form} name="rename" title="Rename types" placeholder="PERSON=PER, GPE=LOC" />
+        <Typed
+          form={form}
+          name="types"
+          title="Target types"
+          placeholder="All"
+          hint="Others are trained on, but neither predicted nor scored."
+        />
+        {dev.length === 0 && (
+          <Typed
+            form={form}
+            name="devTopic"
+            title="Dev topic"
+            hint="The BSNLP documents on this topic become the dev split."
+          />
+        )}
+      </fieldset>
+    </details>
+  );
+}
 
 export function ModelFields(form: Form): VNode {
   const { draft, options, edit } = form;
@@ -104,7 +134,7 @@ function presetOf({ draft, options: { presets } }: Form): PresetChoice {
 
 interface TypedProps {
   readonly form: Form;
-  readonly name: "encoder" | "gamma" | "gammas" | "seeds" | "epochs";
+  readonly name: "devTopic" | "rename" | "types" | "encoder" | "gamma" | "gammas" | "seeds" | "epochs";
   readonly title: string;
   readonly placeholder?: string;
   readonly hint?: string;

@@ -7,7 +7,7 @@ import { Button } from "../shared/toolkit";
 import { useAnswer } from "../shared/useAnswer";
 import { host, type Navigation } from "./host";
 import { firstDraft, readDraft, type LaunchDraft } from "./launchDraft";
-import { ModelFields, TrainingFields } from "./launchFields";
+import { MixFields, ModelFields, TrainingFields } from "./launchFields";
 import { SourceFields } from "./sourceFields";
 
 export function LaunchTab({ list: { obstacle }, ...navigation }: Navigation & { list: RunList }): VNode {
@@ -24,7 +24,7 @@ export function LaunchTab({ list: { obstacle }, ...navigation }: Navigation & { 
 }
 
 function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOptions }): VNode {
-  const draft = view.draft ?? firstDraft(options);
+  const draft = { ...firstDraft(options), ...view.draft };
   const { launch, problems } = readDraft(draft);
   const edit = (change: Partial<LaunchDraft>): void => go({ draft: { ...draft, ...change } });
   const form = { draft, problems, options, edit, act };
@@ -40,6 +40,7 @@ function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOp
   return (
     <div class="launch">
       <SourceFields {...form} />
+      <MixFields {...form} />
       <ModelFields {...form} />
       <TrainingFields {...form} />
       <footer class="stack">

@@ -18,7 +18,9 @@ export function SourceFields(form: Form): VNode {
   const add = async (): Promise<void> =>
     edit(tick(draft, "train", await host.call("pickPaths", { title: "Add files or folders" }), true));
   const hints = [
-    draft.dev.length === 0 && "With no dev split, some training documents are held out to choose the epoch.",
+    draft.dev.length === 0 &&
+      !draft.devTopic &&
+      "With no dev split, some training documents are held out to choose the epoch.",
     draft.test.length === 0 && "With no test split, the report is on dev.",
   ];
   return (

@@ -4,6 +4,7 @@ import { readConfiguredCorpus } from "../../config/config";
 import type { Entity } from "../../corpus/span";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
 import type { FileEvaluation } from "../../protocol/report";
+import type { RunSettings } from "../../protocol/runs";
 import type { FileQuestion } from "../../protocol/runsPanel";
 import { listErrors } from "../../report/errors";
 import { evaluate, inTokensOf } from "../../report/evaluation";
@@ -13,6 +14,7 @@ import type { Lexicon } from "../../review/lexicon";
 import { defaultDecoder } from "../../runs/decoder";
 import { readRunLexicon } from "../../runs/results";
 import { readStoredRun } from "../../runs/store";
+import { renamed } from "../../runs/tagset";
 import { align } from "../../scoring/alignment";
 import type { Comparison } from "../../scoring/nested";
 import { placesOf } from "../places";
@@ -25,6 +27,8 @@ interface Rival {
   readonly predicted: readonly (readonly Entity[])[];
   /** What to score, where `predicted` had to be rounded to the file's tokens. */
   readonly exact?: readonly Comparison[];
+  /** A run is scored as it was trained: on its names for the types, and on its target types alone. */
+  readonly tagset?: Pick<RunSettings, "rename" | "types">;
   readonly warnings: readonly string[];
   readonly lexicon?: Lexicon;
 }
@@ -41,12 +45,13 @@ export async function evaluateFile(
     throw new UserError(`${basename(path)} has no labels to score against.`, "Open a labelled file.");
   }
   const rival = against === undefined ? await activeModel(file, services, tools) : annotation(file, against, services);
+  const { rename, types: targets } = rival.tagset ?? {};
   const comparisons = places.map(({ document, at: { sentenceIndex }, sentence: { tokens, entities } }, index) => ({
     path: file.textPath,
     documentId: document.id,
     sentenceIndex,
     tokens,
-    gold: entities,
+    gold: renamed(entities, rename).filter(({ type }) => targets?.includes(type) ?? true),
     predicted: rival.predicted[index]!,
   }));
   const { scores, types } = evaluate(rival.exact ?? comparisons);
@@ -65,11 +70,12 @@ async function activeModel(
   const sentences = placesOf(file).map(({ sentence }) => sentence);
   const candidates = await tools.predict(directory, sentences);
   const decode = defaultDecoder(directory);
-  const { train } = readStoredRun(directory).settings;
-  const wasSeen = isFrom(file.textPath, train);
+  const { settings } = readStoredRun(directory);
+  const wasSeen = isFrom(file.textPath, settings.train);
   return {
     name: basename(directory),
     predicted: sentences.map(({ tokens }, index) => decode(tokens, candidates[index]!)),
+    tagset: settings,
     warnings: wasSeen ? ["The model was trained on this file, so these scores flatter it."] : [],
     lexicon: readRunLexicon(directory),
   };

@@ -48,7 +48,8 @@ export function launchHandlers(
 
     async plan(launch) {
       const { request, grid } = interpret(launch, services);
-      const files = { train: request.train, dev: request.dev, test: request.test, format: request.format };
+      const { train, dev, test, format, devTopic, rename, types } = request;
+      const files = { train, dev, test, format, devTopic, rename, types };
       const key = JSON.stringify(files);
       const corpus = await getOrCreate(surveys, key, () => inThread("survey", files)).catch((error: unknown) => {
         surveys.delete(key);
