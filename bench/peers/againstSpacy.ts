@@ -75,6 +75,8 @@ async function nestling({ train, dev }: Splits, test: readonly LabelledSentence[
 
   const [{ model, weights }, decode] = [loadModel(out), defaultDecoder(out)];
   const inference = await Inference.create(model, weights, { device: "cpu", threads: setting.threads });
+  // spaCy is warm from scoring the dev set.
+  await inference.candidates(sentencesOf(dev).map(({ tokens }) => tokens));
   const start = performance.now();
   const candidates = await inference.candidates(test.map(({ tokens }) => tokens));
   const entities = candidates.map((found, index) => decode(test[index]!.tokens, found));

@@ -31,16 +31,18 @@ async function train(job: TrainingJob): Promise<Outcome> {
   const options = { types, maxSpanWidth: head.maxSpanWidth, gamma: 0, smoothing };
   const learner = new Learner(model, weights, { schedule, totalSteps: job.batches.length, hardware: job });
 
-  let seconds = 0;
-  for (const [step, batch] of job.batches.entries()) {
-    const taken = await secondsOf(() => {
+  const take = async (batches: TrainingJob["batches"]): Promise<void> => {
+    for (const [step, batch] of batches.entries()) {
       const examples = batch.flatMap((sentence) =>
         model.windows(sentence.tokens).map((window) => ({ window, sentence })),
       );
-      return learner.step(step, examples, (part) => spanBatch(part, options, new Random(step)));
-    });
-    if (step > 0) seconds += taken;
-  }
+      await learner.step(step, examples, (part) => spanBatch(part, options, new Random(step)));
+      globalThis.gc?.({ type: "minor" }); // As the trainer does.
+    }
+  };
+  // A GPU compiles anew for longer sentences, which a real run of thousands of steps does not feel.
+  await take(job.device === "cpu" ? job.batches.slice(0, 1) : job.batches);
+  const seconds = await secondsOf(() => take(job.batches.slice(1)));
   await learner.dispose();
   return { seconds, peakBytes: peakBytes(), flopsPerSecond: await productRate(job) };
 }
@@ -57,6 +59,7 @@ async function productRate(hardware: Hardware): Promise<number> {
 
 async function predict(job: PredictionJob): Promise<Outcome> {
   const { model, weights } = loadModel(job.model);
+  if (job.int8 && !model.architecture.transformer?.int8) throw new Error(`${job.model} does not allow 8-bit layers.`);
   const inference = await Inference.create(model, weights, { ...job, float32: !job.int8 });
   await inference.candidates([["Warming", "up"]]);
   let entities: Outcome["entities"];

@@ -57,6 +57,8 @@ export interface Preset {
    * follow from their runs on GENIA, and the others from their sizes.
    */
   readonly secondsPerMillionWords: number;
+  /** Seconds for the frozen layers to read a million words, which they do once. */
+  readonly frozenSeconds?: number;
   readonly recipe: Recipe;
 }
 
@@ -122,6 +124,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     topLayers: 6,
     epochs: { least: 3, most: 20, steps: 1200 },
     secondsPerMillionWords: 1900,
+    frozenSeconds: 200,
     recipe: fineTuning,
   },
   frozen: {
@@ -134,7 +137,8 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     batchSize: 32,
     topLayers: 0,
     epochs: { least: 5, most: 30, steps: 2000 },
-    secondsPerMillionWords: 400,
+    secondsPerMillionWords: 150,
+    frozenSeconds: 1200,
     recipe: {
       wordWidth: 0,
       characterFilters: 96,
@@ -184,6 +188,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     topLayers: 0,
     epochs: { least: 75, most: 75, steps: 0 },
     secondsPerMillionWords: 300,
+    frozenSeconds: 1600,
     recipe: {
       wordWidth: 0,
       characterFilters: 128,
@@ -226,5 +231,6 @@ export function estimateSeconds(
 ): number {
   const preset = presets[run.preset];
   const epochs = run.epochs ?? defaultEpochs(run.preset, corpus.sentences);
-  return (epochs * corpus.tokens * preset.secondsPerMillionWords * headCosts[run.head ?? preset.head]) / 1e6;
+  const training = epochs * preset.secondsPerMillionWords * headCosts[run.head ?? preset.head];
+  return (((preset.frozenSeconds ?? 0) + training) * corpus.tokens) / 1e6;
 }

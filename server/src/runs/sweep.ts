@@ -31,11 +31,6 @@ export function planSweep(folder: string, request: RunRequest, { gammas, seeds }
   return runs;
 }
 
-/** Creates the runs of a sweep that the folder does not have yet, and returns them all. */
-export function createSweep(folder: string, request: RunRequest, grid: Grid): RunSummary[] {
-  return planSweep(folder, request, grid).map(ensureRun);
-}
-
 export function ensureRun(run: SweepRun): RunSummary {
   return isRun(run.directory) ? readRun(run.directory) : createRun(run.directory, run);
 }

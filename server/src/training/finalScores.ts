@@ -5,12 +5,13 @@ import { defaultDecoder, paperDecoder, type Decoder } from "../runs/decoder";
 import type { Results } from "../runs/results";
 import { scoreNested, type NestedScores } from "../scoring/nested";
 import type { Standing } from "./checkpoint";
-import type { SetUp } from "./setUp";
+import { isWhollyFrozen, type SetUp } from "./setUp";
 import { spanVectors } from "./spanVectors";
 
 /** Scores the saved model on the test split, or on dev if there is none, against all of its labels. */
 export async function finalScores(run: SetUp, { bestEpoch, seconds }: Standing): Promise<Results> {
-  const { job, dataset, frozen } = run;
+  const { job, dataset } = run;
+  const frozen = isWhollyFrozen(run) ? run.frozen : undefined;
   const trained = loadModel(job.directory);
   const split = dataset.test.length > 0 ? "test" : "dev";
   const inference = await Inference.create(trained.model, trained.weights, job, frozen);

@@ -32,6 +32,7 @@ export class FrozenCache {
   ) {
     const cache =
       process.env.NESTLING_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "nestling");
+    // Whoever changes how layers are rounded must change this name too.
     const precision = encoder.spec.int8 && allowsInt8(hardware) ? ["int8"] : [];
     const key = digest([identity, encoder.frozenLayers, encoder.spec.mixesLayers, ...precision]);
     this.folder = join(cache, "features", key);

@@ -1,6 +1,6 @@
 import type { Weights } from "../models/pass";
 import { Session, type Hardware } from "../runtime/session";
-import { floats, type Floats, type Values } from "../tensor/values";
+import { floats, type Values } from "../tensor/values";
 import { adamWInPlace, clippingFactor } from "./optimizer";
 import { carried, next, type StepGraph } from "./stepGraph";
 import { groupOf, slotNames, useRows, type Step, type Stepper } from "./stepper";
@@ -21,23 +21,18 @@ export class HostStepper implements Stepper {
   async take(step: Step): Promise<number> {
     const { parameters } = this.graphs;
     const tables = useRows(parameters, step);
-    const inUse = (name: string, slot: string): Floats => {
-      const whole = this.state.get(slot)!;
-      return tables.get(name)?.read(whole) ?? whole;
-    };
-    const { loss, gradients } = await this.gradients(
-      step,
-      new Map(parameters.map(({ name }) => [name, inUse(name, name)])),
+    const inUse = parameters.map(({ name }) =>
+      slotNames(name).map((slot) => tables.get(name)?.read(this.state.get(slot)!) ?? this.state.get(slot)!),
     );
+    const weights = new Map(parameters.map(({ name }, index) => [name, inUse[index]![0]!]));
+    const { loss, gradients } = await this.gradients(step, weights);
 
     const scale = clippingFactor(gradients);
     parameters.forEach((parameter, index) => {
-      const { name } = parameter;
-      const slots = slotNames(name);
-      const used = slots.map((slot) => inUse(name, slot));
+      const [{ name }, used] = [parameter, inUse[index]!];
       const [weight, m, v] = used.map(({ data }) => data) as [Float32Array, Float32Array, Float32Array];
       adamWInPlace({ weight, m, v }, gradients[index]!, scale, step.coefficients[groupOf(parameter)]);
-      slots.forEach((slot, at) => tables.get(name)?.write(this.state.get(slot)!, used[at]!));
+      slotNames(name).forEach((slot, at) => tables.get(name)?.write(this.state.get(slot)!, used[at]!));
     });
     return loss;
   }

@@ -36,11 +36,17 @@ export async function setUpRun(job: TrainingJob, emit: Emit, signal: AbortSignal
   if (model.transformer?.frozenLayers === undefined) return setUp;
 
   const cache = new FrozenCache(model.transformer, encoder!.identity, job);
-  const windows = [...dataset.train, ...dataset.dev, ...dataset.test].flatMap(({ tokens }) => model.windows(tokens));
+  const sentences = [...dataset.train, ...dataset.dev, ...(isWhollyFrozen(run) ? dataset.test : [])];
+  const windows = sentences.flatMap(({ tokens }) => model.windows(tokens));
   const texts = windows.map(({ words }) => words);
   await cache.fill(texts, setUp.initial, (sentences, totalSentences) => {
     signal.throwIfAborted();
     if (throttle.isDue()) emit({ kind: "features", sentences, totalSentences });
   });
   return { ...setUp, frozen: cache.read };
+}
+
+/** Then the cache holds all that the encoder gives `predict`, and can serve the final scores too. */
+export function isWhollyFrozen({ settings }: StoredRun): boolean {
+  return settings.topLayers === 0;
 }
