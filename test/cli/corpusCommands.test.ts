@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { brat, bsnlp, columns, lines } from "../lsp/samples";
@@ -66,8 +66,11 @@ describe("convert", () => {
 
   test("replaces neither its input nor, unasked, another file", async () => {
     const cwd = folderWith({ "a.conll": nested, "out/a.conll.ann": "mine" });
+    // One file under two names, as A.conll and a.conll are on Windows and macOS.
+    linkSync(join(cwd, "a.conll"), join(cwd, "same.conll"));
     for (const target of [
       ["conll", "--out", "a.conll", "--force"],
+      ["conll", "--out", "same.conll"],
       ["brat", "--out", "out"],
     ]) {
       const refusal = { status: 1, stderr: expect.stringContaining("nothing was written") };

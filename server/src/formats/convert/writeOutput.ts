@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { codeOf, messageOf, UserError } from "../../base/errors";
@@ -11,15 +11,13 @@ export function writeOutput(output: Output, out: string, inputs: readonly Annota
   const targets = isOneFile
     ? [[out, output] as const]
     : [...output].map(([name, text]) => [join(out, name), text] as const);
-  const sources = new Set(
-    inputs.flatMap((file) => [file.textPath, file.annotationPath]).map((path) => realpathSync(path)),
-  );
+  const sources = new Set(inputs.flatMap((file) => [file.textPath, file.annotationPath]).map(identityOf));
   try {
     for (const [path, text] of targets) {
       const status = statSync(path, { throwIfNoEntry: false });
       if (status?.isDirectory()) throw new UserError(`${path} is a folder.`, "Give --out the name of a file.");
       if (!status?.isFile()) continue;
-      if (sources.has(realpathSync(path))) {
+      if (sources.has(identityOf(path))) {
         throw new UserError(
           `${path} is one of the files being converted, so nothing was written.`,
           "Choose another --out.",
@@ -45,4 +43,10 @@ export function writeOutput(output: Output, out: string, inputs: readonly Annota
       "Check the path and its permissions.",
     );
   }
+}
+
+/** Paths cannot tell: on Windows and macOS, `Train.conll` and `train.conll` are one file. */
+function identityOf(path: string): string {
+  const { dev, ino } = statSync(path, { bigint: true });
+  return `${dev}:${ino}`;
 }
