@@ -48,3 +48,12 @@ export function readLog(path: string): string {
     throw new UserError(`Cannot read ${path}: ${messageOf(error)}.`, "Make it readable, or move it away.");
   }
 }
+
+/** The value on one line of such a file. Undefined if the line is not JSON. */
+export function jsonOf(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

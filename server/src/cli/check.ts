@@ -1,6 +1,7 @@
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { countEach } from "../base/collections";
+import { isAtOrUnder } from "../base/paths";
 import { findRoot, loadConfig, readConfiguredCorpus } from "../config/config";
 import { sentencesOf } from "../corpus/document";
 import type { AnnotatedFile, FormatName } from "../formats/annotatedFile";
@@ -51,9 +52,7 @@ function splitsOf(paths: readonly string[], files: readonly AnnotatedFile[]): Sp
   const root = paths.map(findRoot).find(Boolean) ?? "";
   const under = (entries: readonly string[]): AnnotatedFile[] =>
     files.filter(({ textPath, annotationPath }) =>
-      [textPath, annotationPath].some((path) =>
-        entries.some((entry) => (resolve(path) + sep).startsWith(resolve(root, entry) + sep)),
-      ),
+      [textPath, annotationPath].some((path) => entries.some((entry) => isAtOrUnder(path, resolve(root, entry)))),
     );
   const stated = Object.values(root ? loadConfig(root).corpora : {})
     .map(({ train, dev, test }) => ({ train: under(train), dev: under(dev), test: under(test) }))

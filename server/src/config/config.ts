@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import {
   applyEdits,
   modify,
@@ -10,8 +10,9 @@ import {
   type ParseErrorCode,
 } from "jsonc-parser";
 import picomatch from "picomatch";
-import writeFileAtomic from "write-file-atomic";
 import { UserError } from "../base/errors";
+import { isAtOrUnder, projectPath } from "../base/paths";
+import { writeWhole } from "../base/storedJson";
 import type { ColumnOverrides, ReadOptions, TextEdit } from "../formats/annotatedFile";
 import { diskFiles, type FileSource } from "../formats/files";
 import { readCorpus, type Corpus, type CorpusOptions } from "../formats/readCorpus";
@@ -87,7 +88,7 @@ export function updateConfig(root: string, jsonPath: JSONPath, value: unknown): 
   const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, eol: lineEndOf(text) };
   const after = applyEdits(text, modify(text, jsonPath, value, { formattingOptions }));
   parseConfig(path, after);
-  if (before === undefined) writeFileAtomic.sync(path, after);
+  if (before === undefined) writeWhole(path, after);
   else writeEdits(path, [{ range: { from: 0, to: before.length }, newText: after }], before);
 }
 
@@ -109,11 +110,10 @@ export function renameTypeInConfig(text: string, from: string, to: string): Text
  * editor changes every file of a corpus at once, and a cloned nestling.json must not aim that at other folders.
  */
 export function editableCorpora(root: string, { corpora }: Config): string[][] {
-  const isInside = (path: string): boolean => !isAbsolute(path) && path.split(sep)[0] !== "..";
   return Object.values(corpora).map(({ train, dev, test }) =>
     [...train, ...dev, ...test]
       .map((part) => resolve(root, part))
-      .filter((path) => isInside(relative(realPathOf(root), realPathOf(path)))),
+      .filter((path) => isAtOrUnder(realPathOf(path), realPathOf(root))),
   );
 }
 
@@ -131,7 +131,7 @@ export function readOptionsOf(root: string, config: Config): ReadOptions {
     nesting: config.nesting,
     types: config.types,
     columns(path) {
-      const name = relative(root, path).replaceAll(sep, "/");
+      const name = projectPath(root, path);
       const matching = entries.filter(({ matches }) => matches(name));
       return matching.reduce<ColumnOverrides | undefined>(
         (all, { overrides }) => ({ ...all, ...overrides }),

@@ -1,8 +1,9 @@
 import { appendFileSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
-import { readLog } from "../base/storedJson";
+import { projectPath } from "../base/paths";
+import { jsonOf, readLog } from "../base/storedJson";
 import { contains, distinctEntities, isStrictlyInside, type Entity, type Span } from "../corpus/span";
 import { prepareProjectFolder } from "./decisions";
 
@@ -71,7 +72,7 @@ export class Audit {
       throw new UserError("An inner entity must lie strictly inside the audited one.", "Mark fewer words.");
     }
     const lines = items.map(({ path, tokens, outer, inner }) => {
-      const file = relative(this.root, path).replaceAll(sep, "/");
+      const file = projectPath(this.root, path);
       return `${JSON.stringify({ version: VERSION, file, tokens, outer, inner: inner && distinctEntities(inner) })}\n`;
     });
     try {
@@ -92,7 +93,7 @@ export class Audit {
 
   private parse(line: string, lineNumber: number): void {
     if (line === "") return;
-    const json = parseJson(line);
+    const json = jsonOf(line);
     if (z.object({ version: z.number().gt(VERSION) }).safeParse(json).success) {
       throw new UserError(`${this.path} was written by a newer Nestling.`, "Update Nestling to use this audit.");
     }
@@ -110,12 +111,4 @@ export function auditKey({ tokens, outer }: Pick<AuditItem, "tokens" | "outer">)
 
 function allInside(inner: readonly Span[], outer: Span): boolean {
   return inner.every((span) => span.start < span.end && isStrictlyInside(span, outer));
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

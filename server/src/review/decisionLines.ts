@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UserError } from "../base/errors";
+import { jsonOf } from "../base/storedJson";
 import { sentenceKeySchema } from "./sentenceKeys";
 
 export const DECISIONS_VERSION = 1;
@@ -71,12 +72,4 @@ export function parseDecisionLines(text: string, path: string): { lines: Decisio
     }
   }
   return { lines, problems };
-}
-
-function jsonOf(source: string): unknown {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
+import { groupBy } from "../base/collections";
 import { messageOf, UserError } from "../base/errors";
+import { projectPath } from "../base/paths";
 import { readLog } from "../base/storedJson";
 import {
   DECISIONS_VERSION,
@@ -70,15 +72,8 @@ export class DecisionLog {
 
   /** The decisions about one file, placed in its present content. Ask again after either has changed. */
   forFile(file: { readonly textPath: string; readonly documents: readonly LabelledDocument[] }): FileDecisions {
-    if (!this.byFile) {
-      this.byFile = new Map();
-      for (const decision of this.standing()) {
-        const decisions = this.byFile.get(decision.file) ?? [];
-        decisions.push(decision);
-        this.byFile.set(decision.file, decisions);
-      }
-    }
-    const name = relative(this.root, resolve(file.textPath)).replaceAll(sep, "/");
+    this.byFile ??= groupBy(this.standing(), (decision) => decision.file);
+    const name = projectPath(this.root, file.textPath);
     return new FileDecisions(name, file.documents, this.byFile.get(name) ?? []);
   }
 
