@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { isAtOrUnder } from "../base/paths";
 import { findRoot } from "../config/config";
 import type { RunSummary } from "../protocol/runs";
 import type { Audit, AuditItem } from "../review/audit";
@@ -15,12 +15,13 @@ export function itemsOf(audit: Audit, { settings: { train, dev, test } }: RunSum
 
 /** Whether a text was read from one of these files or folders, which may name the other half of its pair. */
 export function isFrom(textPath: string, sources: readonly string[]): boolean {
-  const eitherHalf = (path: string): string =>
-    path.replace(/\.(ann|out)$/, ".txt").replace(/(?<=[\\/])annotated(?=[\\/]|$)/, "raw");
-  return sources.some((source) => isAtOrUnder(eitherHalf(textPath), eitherHalf(source)));
+  return sources.some((source) => isAtOrUnder(textPath, source) || isAtOrUnder(textPath, textHalfOf(source)));
 }
 
-function isAtOrUnder(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+/** Where the texts lie, if this is a file or folder of standoff annotations. */
+function textHalfOf(source: string): string {
+  if (/\.ann$/i.test(source)) return source.replace(/\.ann$/i, ".txt");
+  const mirrored = source.replace(/^(.*[\\/])(?:annotated|ner)(?=[\\/]|$)/, "$1raw");
+  // A .tsv with no such folder above it is a column file.
+  return mirrored.replace(mirrored === source ? /\.out$/i : /\.(?:out|tsv)$/i, ".txt");
 }
