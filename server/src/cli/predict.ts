@@ -5,12 +5,10 @@ import { jsonlLine } from "../formats/jsonl/write";
 import type { DeviceChoice } from "../protocol/devices";
 import { applyRules, paperRules, type Rule } from "../review/rules";
 import { defaultDecoder, paperDecoder } from "../runs/decoder";
+import { predictEach } from "../worker/predictAll";
 import { startPredictor } from "../worker/predictorProcess";
 import { formatOption, readInput } from "./input";
 import { deviceOption, threadsOption } from "./runOptions";
-
-/** Enough to batch by length, and few enough that output starts soon. */
-const SENTENCES_AT_ONCE = 1000;
 
 interface Options {
   readonly model: string;
@@ -50,19 +48,16 @@ export function addPredictCommand(program: Command): void {
 async function predict(paths: string[], options: Options): Promise<void> {
   const { model, device = "auto", threads, float32, format } = options;
   const { documents } = readInput(paths, { format, plainText: true });
-  const sentences = documents.flatMap((document) => document.sentences.map((sentence) => ({ document, sentence })));
+  const sentences = documents.flatMap((document) =>
+    document.sentences.map((sentence) => ({ document, sentence, tokens: sentence.tokens })),
+  );
   const rules = rulesFor(options.rules, paths[0]!);
 
   const predictor = await startPredictor({ modelDirectory: model, device, threads, float32 });
   try {
     const decode = options.decode === "paper" ? paperDecoder : defaultDecoder(model);
-    for (let from = 0; from < sentences.length; from += SENTENCES_AT_ONCE) {
-      const part = sentences.slice(from, from + SENTENCES_AT_ONCE);
-      const candidates = await predictor.predict(part.map(({ sentence }) => sentence.tokens));
-      const lines = part.map(({ document, sentence }, index) =>
-        jsonlLine(document, sentence, applyRules(decode(sentence.tokens, candidates[index]!), rules)),
-      );
-      console.log(lines.join("\n"));
+    for await (const [{ document, sentence, tokens }, candidates] of predictEach(predictor, sentences)) {
+      console.log(jsonlLine(document, sentence, applyRules(decode(tokens, candidates), rules)));
     }
   } finally {
     predictor.dispose();
