@@ -6,7 +6,7 @@ import type { FormatName } from "../formats/annotatedFile";
 import { isColumnFile } from "../formats/conll/read";
 import { readStrictly } from "../formats/conll/strict";
 import { align, type Side } from "../scoring/alignment";
-import { scoreNested, type NestedScores } from "../scoring/nested";
+import { scoreByType, scoreNested, type NestedScores } from "../scoring/nested";
 import { alignColumns, percent } from "./columns";
 import { evaluateBsnlp } from "./evaluateBsnlp";
 import { formatOption, readInput } from "./input";
@@ -60,8 +60,7 @@ function evaluateNested({ gold, pred, flat, strict, json, format }: Options): vo
   if (scores.overall.gold === 0) {
     throw new UserError(`${gold.join(", ")} has no entities to score against.`, "Give the labelled files as --gold.");
   }
-  const types = new Set(comparisons.flatMap(({ gold, predicted }) => [...gold, ...predicted].map(({ type }) => type)));
-  const byType = [...types].sort().map((type) => [type, scoreNested(comparisons, type)] as const);
+  const byType = scoreByType(comparisons);
   const mode = strict ? `strict ${strict}` : "lenient";
   if (json) return console.log(JSON.stringify({ ...scores, byType: Object.fromEntries(byType), mode }, null, 2));
 

@@ -4,7 +4,7 @@ import { profileOf, statisticsOf, type Profile, type Statistics } from "../corpu
 import type { FormatName } from "../formats/annotatedFile";
 import { documentsBySource } from "../formats/sources";
 import { counted } from "../formats/wording";
-import { alignColumns } from "./columns";
+import { alignColumns, percent } from "./columns";
 import { formatOption, readInput } from "./input";
 
 export function addStatsCommand(program: Command): void {
@@ -37,7 +37,7 @@ function tables(statistics: Statistics, { mentions, sources }: Profile): string[
   const totals = [
     ["Documents", statistics.documents],
     ["Sentences", statistics.sentences],
-    ["  with nesting", `${(100 * statistics.shareOfSentencesWithNesting).toFixed(1)}%`],
+    ["  with nesting", `${percent(statistics.shareOfSentencesWithNesting)}%`],
     ["Tokens", statistics.tokens],
     ["Entities", statistics.entities],
     ["  nested", statistics.nested],

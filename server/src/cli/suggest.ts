@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from "commander";
+import type { Command } from "commander";
 import { UserError } from "../base/errors";
 import { findRoot, loadConfig } from "../config/config";
 import { flatten, sentencesOf, type Document, type Sentence } from "../corpus/document";
@@ -17,7 +17,7 @@ import { DEFAULT_THRESHOLD, suggestInner } from "../review/ranking";
 import { readRunLexicon } from "../runs/results";
 import { predictAll } from "../worker/predictAll";
 import { formatOption, readInput } from "./input";
-import { deviceOption, threadsOption } from "./runOptions";
+import { deviceOption, probability, threadsOption } from "./runOptions";
 
 interface Options {
   readonly model?: string;
@@ -39,7 +39,7 @@ export function addSuggestCommand(program: Command): void {
     .argument("<path...>", "annotated files or folders")
     .option("--model <dir>", "the folder of a run; without it, the corpus's own labels are the only evidence")
     .option("--lexicon <path...>", "more annotated files whose labels count as evidence")
-    .option("--threshold <score>", "the lowest score to print, from 0 to 1", parseScore, DEFAULT_THRESHOLD)
+    .option("--threshold <score>", "the lowest score to print, from 0 to 1", probability, DEFAULT_THRESHOLD)
     .option("--flat", "hide the inner labels and the decisions first, to score the suggestions against them")
     .option("--missed", "also suggest outermost entities that the model finds where nothing is labelled")
     .addOption(deviceOption())
@@ -100,10 +100,4 @@ function sourcesIn(file: AnnotatedFile, log: DecisionLog | undefined, flat = fal
       unlabelled,
     })),
   );
-}
-
-function parseScore(text: string): number {
-  const score = text.trim() === "" ? NaN : Number(text);
-  if (score >= 0 && score <= 1) return score;
-  throw new InvalidArgumentError("It must be a number from 0 to 1.");
 }

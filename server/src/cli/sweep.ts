@@ -3,6 +3,7 @@ import type { RunSummary } from "../protocol/runs";
 import { submitArray } from "../runs/slurm";
 import { isActive } from "../runs/store";
 import { ensureRun, planSweep } from "../runs/sweep";
+import { percent } from "./columns";
 import { preflight, trainInForeground } from "./foregroundRun";
 import { addRunOptions, probability, requestOf, wholeNumber, type RunOptions } from "./runOptions";
 
@@ -55,7 +56,7 @@ async function sweep(options: Options, command: Command): Promise<void> {
   for (const [position, { directory, name, settings }] of runs.entries()) {
     console.error(`Run ${position + 1} of ${runs.length}: ${name}`);
     const { within, out, overall } = (await trainInForeground(directory, { device, threads })).metrics!.scores.default;
-    const f1s = [within, out, overall].map(({ f1, gold }) => (gold === 0 ? "-" : (100 * f1).toFixed(1)));
+    const f1s = [within, out, overall].map(({ f1, gold }) => (gold === 0 ? "-" : percent(f1)));
     console.log([settings.gamma, settings.seed, ...f1s, directory].join("\t"));
   }
 }

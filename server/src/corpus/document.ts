@@ -37,6 +37,12 @@ export interface Document {
   readonly origin?: { readonly topic: string; readonly language: string };
 }
 
+/** What an id says of its document, if it has BSNLP's form `topic/language/id`. */
+export function originIn(id: string): Document["origin"] {
+  const [, topic, language] = /^([^/]+)\/([a-z]{2,3})\/./.exec(id) ?? [];
+  return topic && language ? { topic, language } : undefined;
+}
+
 export function sentencesOf(documents: readonly Document[]): Sentence[] {
   // Ten times as fast as flatMap, and the editor does this on every keystroke.
   const all: Sentence[] = [];

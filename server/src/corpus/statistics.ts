@@ -1,4 +1,4 @@
-import { getOrCreate, groupBy } from "../base/collections";
+import { countEach, getOrCreate } from "../base/collections";
 import { sentencesOf, type Document } from "./document";
 import { nested } from "./nesting";
 import { widthOf } from "./span";
@@ -25,7 +25,7 @@ export function statisticsOf(documents: readonly Document[]): Statistics {
   const sentences = sentencesOf(documents);
   const entities = sentences.flatMap((sentence) => sentence.entities);
   const nestedCounts = sentences.map((sentence) => nested(sentence.entities).length);
-  const types = [...groupBy(entities, (entity) => entity.type)].map(([type, all]) => [type, all.length] as const);
+  const types = [...countEach(entities.map((entity) => entity.type))];
   return {
     documents: documents.length,
     sentences: sentences.length,

@@ -7,7 +7,7 @@ import type { Lexicon } from "../review/lexicon";
 import { decodeDefault, DEFAULT_THRESHOLD } from "../review/ranking";
 import { applyRules, type Rule } from "../review/rules";
 import type { Score } from "../scoring/counts";
-import { scoreNested, type Comparison, type NestedScores } from "../scoring/nested";
+import { scoreByType, scoreNested, type Comparison, type NestedScores } from "../scoring/nested";
 import { listErrors } from "./errors";
 import { scoreLanguages, type LanguageScores } from "./languageScores";
 
@@ -88,8 +88,8 @@ export function detail(output: ModelOutput): RunDetail {
 }
 
 export function withinByType(comparisons: readonly Comparison[]): Map<string, Score> {
-  const types = new Set(comparisons.flatMap(({ gold }) => gold.map(({ type }) => type)));
-  return new Map([...types].sort().map((type) => [type, scoreNested(comparisons, type).within]));
+  const labelled = scoreByType(comparisons).filter(([, { overall }]) => overall.gold > 0);
+  return new Map(labelled.map(([type, { within }]) => [type, within]));
 }
 
 function decoder(

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../base/collections";
+import { originIn } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
 import { entityKey } from "../corpus/span";
 import { mentionsOf, readMentionLists } from "../formats/bsnlp/lists";
@@ -9,12 +10,9 @@ import { diskFiles, remembering, type FileSource } from "../formats/files";
 import { openAnnotated } from "../formats/open";
 import { bsnlpTypes, scoreBsnlp, type ListComparison } from "../scoring/bsnlp";
 import type { Counts } from "../scoring/counts";
-import { scoreNested } from "../scoring/nested";
+import { scoreByType } from "../scoring/nested";
 import { sourceName } from "./configurations";
 import type { PlacedComparison } from "./errors";
-
-/** BSNLP's `topic/language/id`. */
-const LANGUAGE_IN_ID = /^[^/]+\/([a-z]{2,3})\/./;
 
 /** How a run did on the outermost entities of one language or, where none is stated, of one file or folder. */
 export interface LanguageScores {
@@ -46,7 +44,7 @@ export function scoreLanguages(comparisons: readonly PlacedComparison[]): Langua
 }
 
 function languageOf({ documentId, path }: PlacedComparison): string {
-  return LANGUAGE_IN_ID.exec(documentId)?.[1] ?? sourceName(path.endsWith(".txt") ? dirname(path) : path);
+  return originIn(documentId)?.language ?? sourceName(path.endsWith(".txt") ? dirname(path) : path);
 }
 
 function strictCounts(lists: readonly ListComparison[]): Map<string, Counts> {
@@ -55,15 +53,14 @@ function strictCounts(lists: readonly ListComparison[]): Map<string, Counts> {
 
 function spanCounts(sentences: readonly PlacedComparison[]): Map<string, Counts> {
   const flat = sentences.map(({ gold, predicted }) => ({ gold: outermost(gold), predicted: outermost(predicted) }));
-  const types = new Set(flat.flatMap(({ gold, predicted }) => [...gold, ...predicted].map(({ type }) => type)));
-  return new Map([...types].map((type) => [type, scoreNested(flat, type).overall]));
+  return new Map(scoreByType(flat).map(([type, { overall }]) => [type, overall]));
 }
 
 /** BSNLP scores lists of forms as the text spells them, so it takes the pairs themselves, whole and unchanged. */
 function listComparisons(sentences: readonly PlacedComparison[], files: FileSource): ListComparison[] | undefined {
   const lists: ListComparison[] = [];
   for (const [path, scored] of groupBy(sentences, ({ path }) => path)) {
-    const isThere = LANGUAGE_IN_ID.test(scored[0]!.documentId) && files.read(path) !== undefined;
+    const isThere = originIn(scored[0]!.documentId) !== undefined && files.read(path) !== undefined;
     const file = isThere ? openAnnotated(path, files, {}) : undefined;
     const document = file?.format === "bsnlp" ? file.documents[0] : undefined;
     const wordsOf = (all: readonly { tokens: readonly string[] }[]): unknown => all.map(({ tokens }) => tokens);

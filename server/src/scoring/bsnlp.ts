@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections";
 import { ratio } from "./counts";
 
 /** The official evaluator ignores every other type. */
@@ -65,10 +66,7 @@ function countType(document: ListComparison, type: string): Record<keyof BsnlpSc
 
 /** As in the official evaluator, all forms without an id make up one entity. */
 function entitiesOf(mentions: readonly ListedMention[]): string[][] {
-  const forms = new Map<string | undefined, string[]>();
-  for (const mention of mentions)
-    forms.set(mention.entityId, [...(forms.get(mention.entityId) ?? []), formOf(mention)]);
-  return [...forms.values()];
+  return [...groupBy(mentions, (mention) => mention.entityId).values()].map((group) => group.map(formOf));
 }
 
 function formOf({ form }: ListedMention): string {

@@ -40,3 +40,9 @@ export function scoreNested(sentences: Iterable<Comparison>, type?: string): Nes
   };
   return { within: scoreOf(within), out: scoreOf(out), overall: scoreOf(overall) };
 }
+
+/** Every type of either side, in alphabetical order. */
+export function scoreByType(sentences: readonly Comparison[]): [type: string, scores: NestedScores][] {
+  const types = new Set(sentences.flatMap(({ gold, predicted }) => [...gold, ...predicted].map(({ type }) => type)));
+  return [...types].sort().map((type) => [type, scoreNested(sentences, type)]);
+}

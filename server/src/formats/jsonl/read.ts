@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { messageOf } from "../../base/errors";
-import type { Document, Sentence } from "../../corpus/document";
+import { originIn, type Document, type Sentence } from "../../corpus/document";
 import type { AnnotatedFile, Problem } from "../annotatedFile";
 import { readOnlyFile } from "../changes";
 import { Refusal } from "../limits";
@@ -26,7 +26,7 @@ export function readJsonl(path: string, text: string): AnnotatedFile {
     const { id = basename(path), sentences, prose } = record;
     const last = documents.at(-1);
     if (last?.id === id && last.prose === undefined && prose === undefined) last.sentences.push(...sentences);
-    else documents.push({ id, sentences: [...sentences], ...(prose !== undefined && { prose }), ...originIn(id) });
+    else documents.push({ id, sentences: [...sentences], ...(prose !== undefined && { prose }), origin: originIn(id) });
   }
   const unit = documents.some((document) => document.prose !== undefined) ? "characters" : "tokens";
   const file = readOnlyFile("jsonl", path, documents, "JSONL files are not edited. Convert the file to CoNLL or BRAT.");
@@ -41,9 +41,4 @@ export function recordOn(line: Line): JsonRecord | string {
     return `This line is not JSON: ${messageOf(error)}.`;
   }
   return parseRecord(value, rangeOfLine(line));
-}
-
-function originIn(id: string): Pick<Document, "origin"> {
-  const [, topic, language] = /^([^/]+)\/([a-z]{2,3})\/./.exec(id) ?? [];
-  return topic && language ? { origin: { topic, language } } : {};
 }
