@@ -77,7 +77,7 @@ export function entityProblem(
 }
 
 /** No fix if the file cannot hold the change, or if it has consequences that a user must confirm. */
-export function fixMaking(file: AnnotatedFile, title: string, change: Change): Fix[] {
+function fixMaking(file: AnnotatedFile, title: string, change: Change): Fix[] {
   const { edits, unheld, warnings } = file.plan([change]);
   return unheld.length > 0 || warnings.length > 0 ? [] : [{ title, path: file.annotationPath, edits }];
 }

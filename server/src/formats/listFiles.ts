@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { UserError } from "../base/errors";
-import { diskFiles, type FileSource } from "./files";
+import type { FileSource } from "./files";
 
 /** Deep enough for any corpus, and an end to links that lead in a circle. */
 const DEEPEST_FOLDER = 12;
@@ -10,7 +10,7 @@ const BINARY =
   /\.(?:zip|t?gz|bz2|xz|zst|7z|tar|jar|vsix|png|jpe?g|gif|pdf|docx?|xlsx?|safetensors|onnx|bin|pt|pth|ckpt|h5|np[yz]|pkl|parquet|arrow|spacy|so|dll|exe|pyc|mp[34]|wav)$/i;
 
 /** The file itself, or the files under a folder that could hold annotations, sorted. None is read. */
-export function listFiles(path: string, files: FileSource = diskFiles): string[] {
+export function listFiles(path: string, files: FileSource): string[] {
   if (files.list(path)) return [...walk(path, files, 0)];
   if (files.read(path)) return [path];
   throw new UserError(`${path} does not exist.`, "Check the path.");

@@ -26,8 +26,8 @@ export function writeEdits(
   }
 }
 
-/** What `writeEdits` would write: the file's own encoding and BOM, and every byte outside the edits as it was. */
-export function editedBytes(path: string, edits: readonly TextEdit[], plannedOn: string): Buffer {
+/** The file's own encoding and BOM, and every byte outside the edits as it was. */
+function editedBytes(path: string, edits: readonly TextEdit[], plannedOn: string): Buffer {
   const source = diskFiles.read(path);
   if (source?.text !== plannedOn) {
     throw new UserError(`${path} has changed on disk since it was read, so it was not edited.`, "Try again.");

@@ -6,8 +6,6 @@ import { listFiles } from "../listFiles";
 import { originOf, sideOf } from "./folders";
 import { newMention, parseList, type Mention } from "./rows";
 
-export type { Mention } from "./rows";
-
 /** A document's labels as BSNLP states and scores them. */
 export interface MentionList {
   /** `topic/language/id`. */

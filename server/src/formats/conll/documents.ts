@@ -55,8 +55,6 @@ export function assembleDocuments(
   return { documents, problems, votes };
 }
 
-const NO_PROBLEMS: readonly BlockProblem[] = [];
-
 function decodeBlock(placed: PlacedBlock, layout: Layout, spelling: Spelling): DecodedBlock {
   let problems = placed.block.problems;
   let votes = 0;
@@ -67,7 +65,7 @@ function decodeBlock(placed: PlacedBlock, layout: Layout, spelling: Spelling): D
     votes += orderVotes(decoded.layered);
     return new ColumnSentence(decoded, layout, placed);
   });
-  return { scheme: spelling.scheme, items, problems: problems.length > 0 ? problems : NO_PROBLEMS, votes };
+  return { scheme: spelling.scheme, items, problems, votes };
 }
 
 function place({ repairs, ...problem }: BlockProblem, path: string, offset: number): Problem {
