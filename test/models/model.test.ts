@@ -4,7 +4,9 @@ import { startsOf } from "../../server/src/models/batch";
 import { TransformerEncoder } from "../../server/src/models/encoders/transformer";
 import { Forward } from "../../server/src/models/forward";
 import { Inference } from "../../server/src/models/inference";
+import { biLstm } from "../../server/src/models/layers/biLstm";
 import { dropout } from "../../server/src/models/layers/dropout";
+import { Sequences } from "../../server/src/models/layers/sequences";
 import { Model } from "../../server/src/models/model";
 import { Pass } from "../../server/src/models/pass";
 import { Random } from "../../server/src/models/random";
@@ -172,4 +174,25 @@ test("the last word of a sentence far longer than the encoder's window is scored
   expect(found.some(({ start, end }) => start === 600 && end === 601)).toBe(true);
   expect(new Set(found.map(({ start, end, type }) => [start, end, type].join())).size).toBe(found.length);
   expect(ofEmpty).toEqual([]);
+});
+
+test("the LSTM that trains computes what the fused one of prediction does", async () => {
+  const { model, weights } = await tinyModel({ encoder: "builtin", head: "spert" });
+  const x = floats(
+    Float32Array.from({ length: 8 * texts.flat().length }, (_, index) => Math.sin(index)),
+    [texts.flat().length, 8],
+  );
+  const output = async (training) => {
+    const pass = new Pass({ training, constants: weights });
+    const h = biLstm(
+      pass,
+      "lstm.0",
+      pass.floatInput("x", ["words", 8], () => x),
+      Sequences.ofWords(pass),
+      model.architecture.lstm.width,
+    );
+    const session = await Session.create({ inputs: pass.graphInputs, outputs: new Map([["h", h]]) }, cpu);
+    return [...(await session.run(pass.feeds({ sentences: texts, spans: [] }))).values.get("h").data];
+  };
+  expect([await output(true)]).toEqual(closeTo([await output(false)]));
 });

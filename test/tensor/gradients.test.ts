@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Random } from "../../server/src/models/random";
 import { Session } from "../../server/src/runtime/session";
 import { gradients } from "../../server/src/tensor/gradients";
-import { lstm } from "../../server/src/tensor/lstm";
+import { lstmRecurrence } from "../../server/src/tensor/lstm";
 import { scan } from "../../server/src/tensor/scan";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats, ints, sizeOf } from "../../server/src/tensor/values";
@@ -52,7 +52,7 @@ const cases = {
   "gatherRows, distinct": [(a) => a.gatherRows(indexes([2, 0]), { distinct: true }), ["n3", 2]],
   "gatherRows, with an inverse": [(a) => a.gatherRows(indexes([2, 0, 1]), { inverse: indexes([1, 2, 0]) }), [3, 2]],
   scatterRows: [(a) => a.scatterRows(indexes([1, 0, 1]), 3), [3, 2]],
-  lstm: [lstm, ["t3", "n2", 2], [8, 2], [8, 2], [8]],
+  lstm: [lstmRecurrence, ["t3", "n2", 8], [8, 2]],
 };
 
 async function checkGradient(hardware, f, ...shapes) {

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import * as dropouts from "../../server/src/models/layers/dropout";
 import { Random } from "../../server/src/models/random";
 import { Session } from "../../server/src/runtime/session";
 import { Pass } from "../../server/src/models/pass";
@@ -91,8 +92,9 @@ describe("a batch that is run in parts", () => {
   // The heads' own dropout would draw other masks for the parts, so this loss has none.
   const run = async (activationBytes, hardware = cpu, afterStep = () => {}) => {
     const { model, weights, examples, batchOf } = await tinyModel({ encoder: "bert", head: "biaffine" });
-    const withoutDropout = { loss: (pass) => model.loss(Object.assign(pass, { options: {} })) };
-    const learner = new Learner(withoutDropout, weights, { schedule, totalSteps: 3, hardware, activationBytes });
+    const withoutDropout = vi.spyOn(dropouts, "dropout").mockImplementation((_, x) => x);
+    const learner = new Learner(model, weights, { schedule, totalSteps: 3, hardware, activationBytes });
+    withoutDropout.mockRestore();
     const losses = [];
     for (const step of [0, 1, 2]) {
       losses.push(await learner.step(step, examples, batchOf));

@@ -1,6 +1,6 @@
 import type { ProbeRequest, Workload } from "../protocol/devices";
 import { gradients } from "../tensor/gradients";
-import { lstm } from "../tensor/lstm";
+import { lstmRecurrence } from "../tensor/lstm";
 import { Tensor } from "../tensor/tensor";
 import { floats, sizeOf } from "../tensor/values";
 import { Session } from "./session";
@@ -12,7 +12,7 @@ const constant = (...shape: number[]): Tensor =>
   Tensor.constant(floats(new Float32Array(sizeOf(shape)).fill(0.001), shape));
 
 const workloads: Record<Workload, (scale: Tensor) => Tensor> = {
-  recurrent: (scale) => lstm(constant(8, 32, 128).mul(scale), constant(512, 128), constant(512, 128), constant(512)),
+  recurrent: (scale) => lstmRecurrence(constant(8, 32, 512).mul(scale), constant(512, 128)),
   transformer: (scale) => constant(512, 384).mul(scale).linear(constant(1536, 384), constant(1536)).map("gelu"),
 };
 

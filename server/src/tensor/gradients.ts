@@ -1,4 +1,3 @@
-import { lstmGradient } from "./lstm";
 import type { Node, Primitive } from "./primitives";
 import { fixed, type Shape } from "./shape";
 import { Tensor, topologicalOrder } from "./tensor";
@@ -7,6 +6,10 @@ import { Tensor, topologicalOrder } from "./tensor";
 type GradientRule<P extends Primitive> = (dy: Tensor, y: Node<P>, ...inputs: Tensor[]) => Tensor[];
 
 const constant = (): Tensor[] => [];
+
+const none = (_: Tensor, { op }: Tensor): never => {
+  throw new Error(`${op} has no gradient. Give it one with withGradient, as lstmRecurrence does.`);
+};
 
 const rules: { [P in Primitive]: GradientRule<P> } = {
   input: constant,
@@ -46,9 +49,7 @@ const rules: { [P in Primitive]: GradientRule<P> } = {
       : a.matmul(dy, { transposeLeft: !transposeLeft }),
   ],
   linear: (dy, _, x, weight) => [dy.matmul(weight), dy.matmul(x, { transposeLeft: true }), dy],
-  int8Linear: () => {
-    throw new Error("A rounded product has no gradient.");
-  },
+  int8Linear: none,
   sum: (dy, _, x) => [dy.expand(x.shape)],
   // Elements that tie for the maximum share its gradient.
   max: (dy, y, x) => {
@@ -83,11 +84,9 @@ const rules: { [P in Primitive]: GradientRule<P> } = {
   ],
   scatterRows: (dy, _, __, indexes) => [dy.gatherRows(indexes)],
 
-  lstm: (dy, y, ...inputs) => lstmGradient(dy, y, inputs),
-  scan: () => {
-    throw new Error("A scan has no gradient. Wrap it in a primitive with a rule of its own, as the LSTM is.");
-  },
-  withGradient: (dy, { attributes }) => attributes.partials.map((partial) => partial.mul(dy)),
+  lstm: none,
+  scan: none,
+  withGradient: (dy, { attributes }) => attributes.backward(dy),
 };
 
 /** The gradient of a scalar with respect to each of the variables, as more graph. */

@@ -52,8 +52,8 @@ export interface Primitives {
   lstm: None;
   /** Its inputs are the first states, then the sequences, then whatever else `step` reads. */
   scan: { step: Step; stateCount: number; sequenceCount: number; reverse: boolean };
-  /** Its last input, with a partial derivative for each of the others. */
-  withGradient: { partials: readonly Tensor[] };
+  /** Its last input, with the way from its gradient to those of the others. */
+  withGradient: { backward: (dy: Tensor) => Tensor[] };
 }
 
 export type Primitive = keyof Primitives;

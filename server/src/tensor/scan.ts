@@ -21,7 +21,7 @@ export function scan(loop: Loop): Tensor {
   return Tensor.of("scan", [...initial, ...over, ...uses], shape, attributes);
 }
 
-/** A scalar that is differentiated by the given partial derivatives, and not through the graph that computes it. */
-export function withGradient(value: Tensor, variables: readonly Tensor[], partials: readonly Tensor[]): Tensor {
-  return Tensor.of("withGradient", [...variables, value], [], { partials });
+/** A value that is differentiated by `backward`, and not through the graph that computes it. */
+export function withGradient(value: Tensor, variables: readonly Tensor[], backward: (dy: Tensor) => Tensor[]): Tensor {
+  return Tensor.of("withGradient", [...variables, value], value.shape, { backward });
 }

@@ -53,7 +53,7 @@ export function logPartition(pass: Pass, emit: Tensor, trans: Tensor): Tensor {
     .mul(hasWordBefore(pass))
     .sum(0)
     .reshape([K, K]);
-  return withGradient(value, [emit, trans], [ofTags, ofPairs]);
+  return withGradient(value, [emit, trans], (dy) => [ofTags.mul(dy), ofPairs.mul(dy)]);
 }
 
 /** α_i[k] = emit_i[k] + logsumexp_j(α_{i−1}[j] + into[k, j]), on [time, sentences, K]. */
