@@ -86,6 +86,25 @@ test("a model that cannot be loaded says why once, and the lexicon carries on", 
   expect(editor.statuses).toMatchObject([{ state: "loading" }, { message: "This test has no model." }]);
 });
 
+test("a server that has shut down does not load its model again", async () => {
+  const { editor, startPredictor } = await withModel(university);
+  await expect.poll(() => editor.suggestions("a.conll")).toEqual(["LOC: Bergen"]);
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  editor.service.dispose();
+  await vi.runAllTimersAsync();
+  expect(startPredictor).toHaveBeenCalledOnce();
+});
+
+test("a file that could not be annotated for want of a model is not predicted once there is one", async () => {
+  const model = scriptedModel({});
+  const editor = await editorWith({ "a.txt": "Bergen opened.\n" }, { startPredictor: async () => model }).open("a.txt");
+  await editor.run("annotateFile", editor.at("a.txt", "Bergen"));
+  expect(editor.messages).toEqual([expect.stringContaining("No model is active")]);
+  await editor.run("chooseModel", "run");
+  expect(model.predict).not.toHaveBeenCalled();
+});
+
 test("a crashed model restarts after ever longer waits, and is given up in the end", async () => {
   vi.useFakeTimers({ now: 0 });
   onTestFinished(() => void vi.useRealTimers());

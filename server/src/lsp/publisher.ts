@@ -29,6 +29,7 @@ export class Publisher {
   private readonly views = new Map<string, FileSuggestions>();
   /** What the timer is set for, if for something that cannot wait. */
   private urgent: Extent | undefined;
+  private isDisposed = false;
 
   constructor(private readonly service: Service) {
     service.onDidChange(() => this.refreshLater());
@@ -37,6 +38,7 @@ export class Publisher {
 
   /** After the messages that have already arrived, so that a burst of keystrokes costs one pass. */
   refresh(extent: Extent = "all"): void {
+    if (this.isDisposed) return;
     if (!this.urgent) {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.publish(this.urgent));
@@ -58,9 +60,10 @@ export class Publisher {
     if (this.sent.delete(path)) this.service.host.publish(uri, undefined, []);
   }
 
+  /** No pass may follow, since one would load the model again. */
   dispose(): void {
     clearTimeout(this.timer);
-    this.urgent = "all";
+    this.isDisposed = true;
   }
 
   /** Now, rather than when the timer would have. */
@@ -79,7 +82,7 @@ export class Publisher {
   }
 
   private refreshLater(): void {
-    this.timer ??= setTimeout(() => this.publish(), BACKGROUND_DELAY_MS);
+    if (!this.isDisposed) this.timer ??= setTimeout(() => this.publish(), BACKGROUND_DELAY_MS);
   }
 
   /** Returns whether the document is a corpus file. */

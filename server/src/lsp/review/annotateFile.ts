@@ -9,6 +9,8 @@ import type { Service } from "../service";
 import { pathOf } from "../workspace/paths";
 import { decideTogether, type Ruling } from "./deciding";
 
+const WISH = "annotateFile";
+
 /** Accepts all that the model finds in a file, outer and inner. A bare `.txt` becomes a BRAT pair. */
 export const annotateFile: Command = async (service, location) => {
   const path = Location.is(location) ? pathOf(location.uri) : undefined;
@@ -55,11 +57,12 @@ function predict({ model, predictions }: Service, file: AnnotatedFile): Promise<
       const isComing = ["loading", "restarting", "ready"].includes(model.status.state);
       if (isComing && read < sentences.length) return;
       for (const subscription of subscriptions) subscription.dispose();
+      predictions.want(WISH, []);
       if (isComing) resolve();
       else reject(new UserError("No model is active.", 'Run "Train nested-from-flat" or "Choose model" first.'));
     };
     const subscriptions = [predictions.onDidPredict(check), model.onDidChange(check)];
-    predictions.want("annotateFile", sentences);
+    predictions.want(WISH, sentences);
     check();
   });
 }
