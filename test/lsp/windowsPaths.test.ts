@@ -1,5 +1,7 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { diskFiles } from "../../server/src/formats/files";
 import { isAtOrUnder, pathOf } from "../../server/src/lsp/workspace/paths";
+import { FakeEditor } from "./fakeEditor";
 
 vi.mock("node:path", async (original) => (await original()).win32);
 
@@ -11,4 +13,16 @@ test("a Windows folder holds its files, however the drive's letter is written", 
   expect(["C:\\My corpora\\Ž", "C:\\My corpora\\Ž\\train.conll", "c:\\My corpora\\Ž\\a"].every(isInside)).toBe(true);
   expect(["D:\\My corpora\\Ž\\train.conll", "C:\\My corpora\\Žluť", "C:\\My corpora"].some(isInside)).toBe(false);
   expect(isAtOrUnder(root, "C:\\")).toBe(true);
+});
+
+test("the paths of nestling.json are spelt as the editor spells them, so that no file or run counts twice", () => {
+  const text = JSON.stringify({ model: "C:/work/run", corpora: { news: { train: ["C:/work/train.conll"] } } });
+  const read = vi.spyOn(diskFiles, "read");
+  onTestFinished(() => read.mockRestore());
+  read.mockImplementation((path) =>
+    path.endsWith("nestling.json") ? { text, encoding: "utf8", bom: false } : undefined,
+  );
+  const { service } = new FakeEditor("c:\\work");
+  expect(service.activeModel).toBe("c:\\work\\run");
+  expect(service.project.corpora).toEqual([["c:\\work\\train.conll"]]);
 });

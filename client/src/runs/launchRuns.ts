@@ -1,5 +1,5 @@
-import { basename, normalize } from "node:path";
-import { window, workspace } from "vscode";
+import { basename, isAbsolute, normalize } from "node:path";
+import { Uri, window, workspace } from "vscode";
 import type { Launch, Runs } from "../../../server/src/protocol/runsPanel";
 import { withoutLinks } from "../webviews/failure";
 import type { RunsServer } from "./panel";
@@ -8,7 +8,9 @@ const SAVE = "Save and train";
 
 /** A run learns from the files on disk, so it first asks about unsaved labels. Nothing starts if the user backs out. */
 export async function launchRuns(server: RunsServer, launch: Launch): Promise<Runs> {
-  const paths = [launch.train, launch.dev ?? [], launch.test ?? []].flat().map((path) => normalize(path));
+  // Through a Uri, a Windows drive gets the letter case that documents have.
+  const spelt = (path: string): string => normalize(isAbsolute(path) ? Uri.file(path).fsPath : path);
+  const paths = [launch.train, launch.dev ?? [], launch.test ?? []].flat().map(spelt);
   const unsaved = workspace.textDocuments.filter(
     ({ isDirty, fileName }) => isDirty && paths.some((path) => fileName.includes(path)),
   );

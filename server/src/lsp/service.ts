@@ -21,7 +21,7 @@ import { Review } from "./review/review";
 import type { Services } from "./services";
 import { parseSettings } from "./settings";
 import { FileSuggestions } from "./suggestions";
-import { isAtOrUnder, pathOf } from "./workspace/paths";
+import { isAtOrUnder, pathOf, withLowerDrive } from "./workspace/paths";
 import type { Project } from "./workspace/project";
 import { Workspace } from "./workspace/workspace";
 
@@ -93,7 +93,7 @@ export class Service implements Services {
   get activeModel(): string | undefined {
     const { project } = this;
     const named = project?.config.model;
-    return project && named !== undefined ? resolve(project.root, named) : undefined;
+    return project && named !== undefined ? withLowerDrive(resolve(project.root, named)) : undefined;
   }
 
   get files(): FileSource {
@@ -179,7 +179,7 @@ export class Service implements Services {
     if (!this.trusted) throw new UserError("A model cannot be loaded in an untrusted workspace.", "Trust it first.");
     if (!root) throw new UserError("There is no project to name the model in.", "Open a folder or a corpus file.");
     // A folder that is no model is refused here, before nestling.json is touched.
-    if (directory !== undefined) await this.model.replaceWith(directory);
+    if (directory !== undefined) await this.model.replaceWith(withLowerDrive(directory));
     const inside = directory !== undefined && isAtOrUnder(directory, root);
     updateConfig(root, ["model"], inside ? relative(root, directory).replaceAll(sep, "/") : directory);
     this.followConfig();

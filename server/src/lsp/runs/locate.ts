@@ -9,13 +9,14 @@ import type { SentencePlace } from "../../protocol/report";
 import type { FilePlace } from "../../protocol/runsPanel";
 import { best } from "../../report/collections";
 import { placesOf } from "../places";
+import { withLowerDrive } from "../workspace/paths";
 
 /** Where a span of a report stands now. The file may have been edited since, so its sentence is found by its words. */
 export function locate(
   { path, documentId, sentenceIndex, tokens, ...span }: SentencePlace & Span,
   files: FileSource,
 ): FilePlace {
-  const file = readConfiguredCorpus([path], { files }).files[0]!;
+  const file = readConfiguredCorpus([withLowerDrive(path)], { files }).files[0]!;
   const copies = placesOf(file).filter(({ sentence }) => isDeepStrictEqual(sentence.tokens, tokens));
   if (copies.length === 0) {
     throw new UserError(`This sentence is no longer in ${path}.`, "Evaluate that file to see its present errors.");

@@ -14,7 +14,7 @@ export function isAtOrUnder(path: string, folder: string): boolean {
 }
 
 /** An editor's URIs give `c:\`, where the command line and nestling.json mostly give `C:\`. */
-function withLowerDrive(path: string): string {
+export function withLowerDrive(path: string): string {
   return path[1] === ":" ? path[0]!.toLowerCase() + path.slice(1) : path;
 }
 

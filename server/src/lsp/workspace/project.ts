@@ -5,7 +5,7 @@ import { configSchema } from "../../config/schema";
 import type { ReadOptions } from "../../formats/annotatedFile";
 import { Audit } from "../../review/audit";
 import { DecisionLog } from "../../review/decisions";
-import { isAtOrUnder, stampOnDisk } from "./paths";
+import { isAtOrUnder, stampOnDisk, withLowerDrive } from "./paths";
 
 /** A folder's nestling.json and .nestling/. One of these files being damaged does not stop the rest from working. */
 export class Project {
@@ -67,7 +67,7 @@ export class Project {
 
   /** The files and folders of each corpus in nestling.json, as far as they lie in this project. */
   get corpora(): string[][] {
-    return editableCorpora(this.root, this.config);
+    return editableCorpora(this.root, this.config).map((parts) => parts.map(withLowerDrive));
   }
 
   configuredCorpusOf(path: string): string[] | undefined {
