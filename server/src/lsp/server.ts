@@ -56,7 +56,7 @@ function createService(connection: Connection, params: InitializeParams): Servic
     settings,
     versionedEdits: params.capabilities.workspace?.workspaceEdit?.documentChanges === true,
     startPredictor: (modelDirectory, { device, threads, nodePath }) =>
-      startPredictor({ modelDirectory, device, threads: threads || undefined, nodePath: nodePath || undefined }),
+      startPredictor({ modelDirectory, device, threads, nodePath }),
   });
 }
 

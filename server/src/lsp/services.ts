@@ -1,7 +1,7 @@
 import type { FileSource } from "../formats/files";
 import type { Settings } from "../protocol/editor";
 
-/** What the server lends to the panels' handlers. Read the fields when needed: they change. */
+/** What the server lends to the runs panel's handlers. Read the fields when needed: they change. */
 export interface Services {
   /** The folder that holds nestling.json and .nestling/. Undefined while no folder and no corpus file is open. */
   readonly root: string | undefined;

@@ -2,6 +2,8 @@ import { schemeTitles } from "./report";
 import type { RunSettings } from "./runs";
 import type { RunRow } from "./runsPanel";
 
+export { counted } from "../formats/wording";
+
 /** "40 s", "12 min", "1 h 05 min". */
 export function duration(seconds: number): string {
   if (seconds < 59.5) return `${Math.max(1, Math.round(seconds))} s`;
@@ -13,11 +15,6 @@ export function downloadSize(bytes: number | undefined): string {
   if (bytes === undefined) return "and a download unless the encoder is cached";
   if (bytes === 0) return "no download";
   return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB to download` : `${(bytes / 1e9).toFixed(1)} GB to download`;
-}
-
-/** "1 run", "1,854 sentences". */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
 /** What a run was taught of the inside of entities. A CRF has no spans there, and so no γ. */

@@ -26,7 +26,7 @@ export function useKeys(bindings: Bindings): void {
 }
 
 /** On a layout with another script, such as a Cyrillic one, a letter goes by its place on the keyboard. */
-export function keyName({ key, code, shiftKey }: Pick<KeyboardEvent, "key" | "code" | "shiftKey">): string {
+function keyName({ key, code, shiftKey }: KeyboardEvent): string {
   const name = /^[^\0-\x7F]$/.test(key) && code.startsWith("Key") ? code.slice(3) : key === " " ? "space" : key;
   return `${shiftKey ? "shift+" : ""}${name.toLowerCase()}`;
 }

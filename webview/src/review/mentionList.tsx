@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Entity, Excerpt, MentionView } from "../../../server/src/protocol/reviewPanel";
+import { sameEntity } from "../../../server/src/protocol/spans";
 import { Prose, type ProseMark } from "../shared/prose";
 import { Button } from "../shared/toolkit";
 import { keepFocus } from "./keys";
@@ -83,9 +84,7 @@ export function Passage({ excerpt, entity }: { excerpt: Excerpt; entity: Entity 
     type,
     look,
   });
-  const isLabel = labels.some(
-    ({ start, end, type }) => start === entity.start && end === entity.end && type === entity.type,
-  );
+  const isLabel = labels.some((label) => sameEntity(label, entity));
   const marks = [...labels.map((label) => mark(label, "labelled")), ...(isLabel ? [] : [mark(entity, "suggested")])];
   return (
     <p class="passage">

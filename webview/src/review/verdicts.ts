@@ -1,5 +1,6 @@
 /** Turns what the user does with a group into verdicts for the server. */
 import type { Entity, MentionView, Target, Verdict } from "../../../server/src/protocol/reviewPanel";
+import { crosses, sameEntity, sameSpan } from "../../../server/src/protocol/spans";
 
 export function idOf({ path, at, entity }: Target): string {
   return JSON.stringify([path, at.documentIndex, at.sentenceIndex, entity.start, entity.end]);
@@ -11,8 +12,7 @@ export function decided(mentions: readonly MentionView[], verdict: Verdict["verd
 
 /** Rejects the suggestion and accepts the entity in its place, so that the ranking learns from both. */
 function replaced({ target }: MentionView, entity: Entity): Verdict[] {
-  const { start, end, type } = target.entity;
-  if (entity.start === start && entity.end === end && entity.type === type) return [{ ...target, verdict: "accept" }];
+  if (sameEntity(entity, target.entity)) return [{ ...target, verdict: "accept" }];
   return [
     { ...target, verdict: "reject" },
     { ...target, entity, verdict: "accept", added: true },
@@ -41,12 +41,10 @@ export function nudged({ excerpt }: MentionView, entity: Entity, startBy: number
 }
 
 /** Why the span cannot be an entity of this sentence. */
-export function flawIn({ excerpt }: MentionView, { start, end }: Entity): string | undefined {
+export function flawIn({ excerpt }: MentionView, span: Entity): string | undefined {
   for (const label of excerpt.labels) {
-    if (label.start === start && label.end === end) return `That is labelled ${label.type} already.`;
-    const [first, second] = label.start < start ? [label, { start, end }] : [{ start, end }, label];
-    const crosses = first.start < second.start && second.start < first.end && first.end < second.end;
-    if (crosses) return `That crosses the boundary of a ${label.type}.`;
+    if (sameSpan(label, span)) return `That is labelled ${label.type} already.`;
+    if (crosses(label, span)) return `That crosses the boundary of a ${label.type}.`;
   }
   return undefined;
 }

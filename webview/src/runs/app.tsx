@@ -44,7 +44,7 @@ export function App(): VNode {
   return (
     <ActionsContext.Provider value={actions}>
       <Tabs label="Nestling runs" tabs={tabs} value={view.tab} onChange={(tab) => go({ tab })}>
-        <main class="stack" data-tab={view.tab}>
+        <main class="stack">
           {listFailure && <Notice tone="error">{listFailure}</Notice>}
           {view.tab === "runs" && list?.unreadable.map((message) => <Notice tone="warning">{message}</Notice>)}
           {list ? <Tab list={list} view={view} go={go} act={act} /> : !listFailure && <Busy>Looking for runs</Busy>}

@@ -1,4 +1,5 @@
 import type { AuditQuestion } from "../../../server/src/protocol/runsPanel";
+import { crosses, sameSpan } from "../../../server/src/protocol/spans";
 
 type Entity = AuditQuestion["outer"];
 
@@ -29,22 +30,19 @@ export function moveTo({ outer, anchor, inner }: Editing, word: number, extend: 
 /** Gives the selection this type. Giving it the type that it has removes the mark. */
 export function mark(editing: Editing, type: string): Editing {
   const { outer, anchor, cursor } = editing;
-  const { start, end } = selectionOf(editing);
-  if (start === outer.start && end === outer.end) {
+  const span = selectionOf(editing);
+  if (sameSpan(span, outer)) {
     return { ...editing, refusal: "That is the whole entity. Select only a part of it." };
   }
-  const crossed = (other: Entity): boolean =>
-    (other.start < start && start < other.end && other.end < end) ||
-    (start < other.start && other.start < end && end < other.end);
-  if (editing.inner.some(crossed))
+  if (editing.inner.some((other) => crosses(other, span)))
     return { ...editing, refusal: "That would cross another mark. Remove that one first." };
   const current = selected(editing);
   const others = editing.inner.filter((entity) => entity !== current);
-  return { outer, anchor, cursor, inner: current?.type === type ? others : [...others, { start, end, type }] };
+  return { outer, anchor, cursor, inner: current?.type === type ? others : [...others, { ...span, type }] };
 }
 
 /** Removes the selected mark, or else the narrowest one under the cursor. */
-export function unmark(editing: Editing): Editing {
+function unmark(editing: Editing): Editing {
   const { outer, anchor, cursor, inner } = editing;
   const under = inner.filter(({ start, end }) => start <= cursor && cursor < end);
   const doomed = selected(editing) ?? under.sort((a, b) => a.end - a.start - (b.end - b.start))[0];
@@ -65,6 +63,5 @@ export function afterKey(editing: Editing, key: string, shift: boolean, types: r
 }
 
 function selected(editing: Editing): Entity | undefined {
-  const { start, end } = selectionOf(editing);
-  return editing.inner.find((entity) => entity.start === start && entity.end === end);
+  return editing.inner.find((entity) => sameSpan(entity, selectionOf(editing)));
 }

@@ -157,7 +157,7 @@ function Typed({ form: { draft, problems, edit }, name, title, placeholder, hint
 
 interface FieldProps {
   readonly title: string;
-  readonly hint?: string | false;
+  readonly hint?: string;
   readonly problem?: string;
   readonly children: ComponentChildren;
 }

@@ -34,7 +34,7 @@ export function RunItem({ run, listing }: { run: RunRow; listing: RunListing }):
     </Button>
   );
   return (
-    <li class="run" data-state={state}>
+    <li class="run">
       <Checkbox checked={isTicked(run)} label={`Tick ${name}`} onChange={(on) => tick([run], on)} />
       <div class="about">
         <h3 title={directory}>

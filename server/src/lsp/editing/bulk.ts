@@ -49,7 +49,7 @@ export class Bulk {
   async commit(label: string, project: Project, edits: Edits, record?: (step: string) => void): Promise<Reversals> {
     const { buffers } = this.workspace;
     const paths = [...edits.keys()].filter((path) => edits.get(path)!.length > 0);
-    const texts = new Map(paths.map((path) => [path, this.textOf(path)]));
+    const texts = new Map(paths.map((path) => [path, buffers.textOf(path)]));
     for (const path of paths) this.requireWritable(project, path);
     const reversals = new Map(paths.map((path) => [path, reversalOf(texts.get(path)!, edits.get(path)!)]));
     const open = paths.filter((path) => buffers.get(path) && this.delivery.editorCanSave(path));
@@ -91,7 +91,7 @@ export class Bulk {
     const back = new Map<string, readonly TextEdit[]>();
     for (const [path, { edits, before, after }] of reversals) {
       this.workspace.fileAt(path); // So that `commit` notices only what changes after this look.
-      const now = fingerprintOf(this.textOf(path));
+      const now = fingerprintOf(this.workspace.buffers.textOf(path));
       if (now === after) back.set(path, edits);
       else if (now !== before) return undefined;
     }
@@ -137,9 +137,5 @@ export class Bulk {
     if (await this.host.applyEdit(label, edit)) return;
     const names = paths.map((path) => basename(path)).join(", ");
     throw new UserError(`The editor did not change ${names}, so nothing was changed.`, "Try again.");
-  }
-
-  private textOf(path: string): string {
-    return this.workspace.buffers.read(path)?.text ?? "";
   }
 }

@@ -72,7 +72,7 @@ export class Delivery {
 
   /** Atomically, and past the editor. */
   write(path: string, edits: readonly TextEdit[]): void {
-    writeEdits(path, edits, this.buffers.read(path)?.text ?? "");
+    writeEdits(path, edits, this.buffers.textOf(path));
     this.onDidWrite(path);
   }
 }

@@ -38,7 +38,7 @@ export class HandEdits {
   /** Makes edits that "Undo last decision" can reverse exactly. `doing` completes "Undid …". */
   async edit(doing: string, path: string, edits: readonly TextEdit[], from: string): Promise<void> {
     if (edits.length === 0) return;
-    const reversal = reversalOf(this.textOf(path), edits);
+    const reversal = reversalOf(this.workspace.buffers.textOf(path), edits);
     const save = path !== from;
     await this.delivery.apply(doing, path, edits, { save });
     this.history.push(() => this.reverse(doing, path, reversal, save));
@@ -58,7 +58,7 @@ export class HandEdits {
   }
 
   private async reverse(doing: string, path: string, reversal: Reversal, save: boolean): Promise<string | undefined> {
-    const now = fingerprintOf(this.textOf(path));
+    const now = fingerprintOf(this.workspace.buffers.textOf(path));
     if (now === reversal.before) return undefined;
     if (now !== reversal.after) {
       throw new Irreversible(`${basename(path)} has changed since ${doing}.`, "Use the editor's undo in that file.");
@@ -66,9 +66,5 @@ export class HandEdits {
     if (this.workspace.buffers.get(path)) await this.delivery.apply(`Undo ${doing}`, path, reversal.edits, { save });
     else this.delivery.write(path, reversal.edits);
     return doing;
-  }
-
-  private textOf(path: string): string {
-    return this.workspace.buffers.read(path)?.text ?? "";
   }
 }

@@ -45,7 +45,8 @@ function acceptance(service: Service, cursor: Cursor, mention: Mention): Pick<Co
   try {
     const { edits, unheld, warnings } = service.decider.planAccept(mention);
     if (unheld.length > 0 || warnings.length > 0 || !service.delivery.editorCanSave(annotationPath)) return byServer;
-    const plannedOn = annotationPath === textPath ? "" : fingerprintOf(service.files.read(annotationPath)?.text ?? "");
+    const plannedOn =
+      annotationPath === textPath ? "" : fingerprintOf(service.workspace.buffers.textOf(annotationPath));
     return {
       edit: service.delivery.workspaceEdit([[annotationPath, edits]]),
       command: command("nestling.finishAccept", cursor, referenceTo(mention), plannedOn),

@@ -47,7 +47,7 @@ export async function planRenaming(service: Service, cursor: Cursor, from: strin
   // Its types and rules hold for all of the project's corpora, so they follow only where there is just one.
   const configPath = join(project.root, CONFIG_NAME);
   const isOnlyCorpus = Object.keys(project.config.corpora).length <= 1;
-  const inConfig = isOnlyCorpus ? renameTypeInConfig(service.files.read(configPath)?.text ?? "", from, to) : [];
+  const inConfig = isOnlyCorpus ? renameTypeInConfig(service.workspace.buffers.textOf(configPath), from, to) : [];
   return { edits: inConfig.length > 0 ? new Map([...edits, [configPath, inConfig]]) : edits, accepted };
 }
 

@@ -1,3 +1,4 @@
+import { sameItems } from "../../base/collections";
 import type { LabelledSentence } from "../../corpus/document";
 import type { Candidate } from "../../corpus/span";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
@@ -41,7 +42,7 @@ export class CorpusReview {
     const log = this.project.decisionsIfReadable;
     if (!log || log.isEmpty) return undefined;
     const { files } = this.corpus;
-    if (!same(this.learntAt, [log, log.revision, files.length])) this.update(files);
+    if (!sameItems(this.learntAt, [log, log.revision, files.length])) this.update(files);
     return this.queue.learner;
   }
 
@@ -52,7 +53,7 @@ export class CorpusReview {
   list(files: readonly AnnotatedFile[], predicted: unknown): { mentions: Queued[]; audited: number } {
     const { decisions: log, audit, config } = this.project;
     const at = [log, log.revision, audit, config, predicted, ...files];
-    if (this.listed && same(this.listed.at, at)) return this.listed;
+    if (this.listed && sameItems(this.listed.at, at)) return this.listed;
     this.update(files);
     const all = this.under(config.rules);
     // An audit measures the suggestions, so whoever answers it must not see them.
@@ -94,8 +95,4 @@ export class CorpusReview {
       this.answers.byTokens.set(sentence.tokens, candidates);
     return candidates;
   }
-}
-
-function same(a: readonly unknown[], b: readonly unknown[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
 }

@@ -14,7 +14,10 @@ export function auditHandlers(
 ): Handlers<Pick<RunsServerApi, "audit" | "drawAudit" | "answerAudit">> {
   const auditOf = (run: RunSummary): Audit => new Audit(projectOf(run) ?? requireRoot(services));
   return {
-    audit: ({ directory }) => sheetOf(auditOf(readRun(directory)), readRun(directory)),
+    audit({ directory }) {
+      const run = readRun(directory);
+      return sheetOf(auditOf(run), run);
+    },
 
     async drawAudit({ directory, count }) {
       const run = readRun(directory);

@@ -29,6 +29,11 @@ export class Buffers implements FileSource {
     return this.get(path)?.source ?? diskFiles.read(path);
   }
 
+  /** Empty for a file that is missing. */
+  textOf(path: string): string {
+    return this.read(path)?.text ?? "";
+  }
+
   list(folder: string): readonly FolderEntry[] | undefined {
     return diskFiles.list(folder);
   }
@@ -47,6 +52,6 @@ export class Buffers implements FileSource {
     const buffer = this.get(path);
     // An open document keeps its line starts up to date, which saves finding them at each keystroke.
     if (buffer && (buffer.unsaved || !buffer.hazard)) return new PlacedText(buffer.document);
-    return new PlacedText(TextDocument.create(this.uriOf(path), "", 0, this.read(path)?.text ?? ""));
+    return new PlacedText(TextDocument.create(this.uriOf(path), "", 0, this.textOf(path)));
   }
 }
