@@ -8,6 +8,7 @@ const documentSelector = [
   ...["conll", "brat-standoff", "bsnlp", ...vagueLanguages].map((language) => ({ scheme: "file", language })),
   // The server edits these, so it must see their unsaved changes whichever language has claimed them.
   { scheme: "file", pattern: "**/*.{txt,ann,out,tsv,conf}" },
+  { scheme: "file", pattern: "**/nestling.json" },
 ];
 
 export function createClient(context: ExtensionContext): LanguageClient {

@@ -22,6 +22,7 @@ const keysOf = new WeakMap<readonly LabelledDocument[], SentenceKeys>();
 /** The standing decisions about one file, placed in one version of its content. */
 export class FileDecisions {
   private readonly byContent: Map<string, Decision[]>;
+  private keys: SentenceKeys | undefined;
 
   constructor(
     private readonly file: string,
@@ -35,6 +36,12 @@ export class FileDecisions {
     const sentence = this.sentenceAt(at);
     const decisions = this.about(sentence);
     return decisions.length > 0 ? settle(decisions, sentence.entities) : UNDECIDED;
+  }
+
+  /** The sentences that some decision is about, in reading order. */
+  get positions(): SentencePosition[] {
+    const all = [...this.byContent.values()].flat().flatMap((decision) => this.positionOf(decision) ?? []);
+    return [...new Set(all)].sort((a, b) => a.documentIndex - b.documentIndex || a.sentenceIndex - b.sentenceIndex);
   }
 
   /** Whether the file has no labels, apart from those that were accepted. */
@@ -92,8 +99,11 @@ export class FileDecisions {
   }
 
   private sentenceKeys(): SentenceKeys {
-    if (!keysOf.has(this.documents)) keysOf.set(this.documents, new SentenceKeys(this.documents));
-    return keysOf.get(this.documents)!;
+    if (this.keys) return this.keys;
+    this.keys = keysOf.get(this.documents) ?? new SentenceKeys(this.documents);
+    keysOf.set(this.documents, this.keys);
+    this.keys.lookUp(this.byContent.keys());
+    return this.keys;
   }
 }
 

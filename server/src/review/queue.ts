@@ -41,6 +41,11 @@ export class ReviewQueue<S extends QueueSentence> {
   /** Takes the corpus as it now stands, and learns from its decisions. */
   update(sentences: readonly S[]): void {
     this.sentences = sentences;
+    this.learn(sentences);
+  }
+
+  /** Only those with decisions matter. */
+  learn(sentences: readonly QueueSentence[]): void {
     const decided = sentences.filter(({ decided }) => decided.decisions.length > 0);
     if (this.learner.setAdditions(decided.flatMap(additionsIn))) this.weighed = new WeakMap();
     this.learner.fit(decided.flatMap((each) => this.examplesIn(each)));
@@ -58,7 +63,7 @@ export class ReviewQueue<S extends QueueSentence> {
   }
 
   /** A disagreement teaches nothing. */
-  private examplesIn(source: S): Example[] {
+  private examplesIn(source: QueueSentence): Example[] {
     return this.weigh(source).proposals.flatMap((proposal) => {
       const decisions = source.decided.decisions.filter((decision) => sameEntity(decision, proposal));
       const verdicts = new Set(decisions.map(({ verdict }) => verdict));
@@ -68,7 +73,7 @@ export class ReviewQueue<S extends QueueSentence> {
     });
   }
 
-  private weigh({ sentence, candidates, decided }: S): Weighed {
+  private weigh({ sentence, candidates, decided }: QueueSentence): Weighed {
     const { tokens, entities } = sentence;
     const accepted = decided.accepted.map(entityKey).join();
     let weighed = this.weighed.get(tokens);

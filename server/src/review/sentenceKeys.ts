@@ -24,24 +24,31 @@ export interface LabelledDocument {
   readonly sentences: readonly LabelledSentence[];
 }
 
+const FEW = 3;
+
 /** Translates between positions in one version of a file and keys that hold across versions. */
 export class SentenceKeys {
   private readonly copies = new Map<string, SentencePosition[]>();
+  private surprises = 0;
 
-  constructor(private readonly documents: readonly LabelledDocument[]) {
-    for (const [documentIndex, { sentences }] of documents.entries()) {
-      for (const [sentenceIndex, sentence] of sentences.entries()) {
-        const content = contentOf(sentence);
-        const copies = this.copies.get(content) ?? [];
-        copies.push({ documentIndex, sentenceIndex });
-        this.copies.set(content, copies);
-      }
-    }
+  constructor(private readonly documents: readonly LabelledDocument[]) {}
+
+  /** Finds the sentences with any of these contents in one pass. Indexing all of a large file would hold up a keystroke. */
+  lookUp(some: Iterable<string>): void {
+    const wanted = new Map<string, SentencePosition[]>();
+    for (const content of some) if (!this.copies.has(content)) wanted.set(content, []);
+    if (wanted.size === 0) return;
+    this.documents.forEach((document, documentIndex) => {
+      contentsOf(document).forEach((content, sentenceIndex) =>
+        wanted.get(content)?.push({ documentIndex, sentenceIndex }),
+      );
+    });
+    for (const [content, copies] of wanted) this.copies.set(content, copies);
   }
 
   keyAt(at: SentencePosition): SentenceKey {
     const content = contentOf(this.documents[at.documentIndex]!.sentences[at.sentenceIndex]!);
-    const copies = this.copies.get(content)!;
+    const copies = this.copiesOf(content);
     const copy = copies.findIndex(
       ({ documentIndex, sentenceIndex }) => documentIndex === at.documentIndex && sentenceIndex === at.sentenceIndex,
     );
@@ -50,11 +57,18 @@ export class SentenceKeys {
 
   /** Undefined when the sentence has changed, or can no longer be told from an identical one. */
   find(key: SentenceKey): SentencePosition | undefined {
-    const copies = this.copies.get(key.content) ?? [];
+    const copies = this.copiesOf(key.content);
     if (copies.length === 1 && key.copies === 1) return copies[0];
     const inSameContext = copies.filter((at) => this.contextAt(at) === key.context);
     if (inSameContext.length === 1) return inSameContext[0];
     return copies.length === key.copies ? copies[key.copy] : undefined;
+  }
+
+  private copiesOf(content: string): readonly SentencePosition[] {
+    if (this.copies.has(content)) return this.copies.get(content)!;
+    // A bulk action asks for thousands, one by one.
+    this.lookUp(++this.surprises > FEW ? this.documents.flatMap(contentsOf) : [content]);
+    return this.copies.get(content) ?? [];
   }
 
   private contextAt({ documentIndex, sentenceIndex }: SentencePosition): string {
@@ -65,6 +79,12 @@ export class SentenceKeys {
 }
 
 const contents = new WeakMap<readonly string[], string>();
+const documentContents = new WeakMap<LabelledDocument, readonly string[]>();
+
+function contentsOf(document: LabelledDocument): readonly string[] {
+  if (!documentContents.has(document)) documentContents.set(document, document.sentences.map(contentOf));
+  return documentContents.get(document)!;
+}
 
 /** The fingerprint of a sentence's tokens. */
 export function contentOf({ tokens }: LabelledSentence): string {

@@ -7,7 +7,7 @@ import { QUEUE_THRESHOLD } from "../../review/groups";
 import type { Learner } from "../../review/learning";
 import { ReviewQueue, type Mention, type QueueSentence } from "../../review/queue";
 import type { Rule } from "../../review/rules";
-import { placesOf, type Place } from "../places";
+import { placeAt, placesOf, type Place } from "../places";
 import type { Service } from "../service";
 import type { Corpus } from "../workspace/corpus";
 import type { Project } from "../workspace/project";
@@ -42,7 +42,11 @@ export class CorpusReview {
     const log = this.project.decisionsIfReadable;
     if (!log || log.isEmpty) return undefined;
     const { files } = this.corpus;
-    if (!sameItems(this.learntAt, [log, log.revision, files.length])) this.update(files);
+    if (!sameItems(this.learntAt, [log, log.revision, files.length])) {
+      const decided = this.sourcesIn(files, (file) => log.forFile(file).positions.map((at) => placeAt(file, at)!));
+      this.currentQueue().learn(decided);
+      this.learntAt = [log, log.revision, files.length];
+    }
     return this.queue.learner;
   }
 
@@ -68,22 +72,31 @@ export class CorpusReview {
   }
 
   private update(files: readonly AnnotatedFile[]): void {
+    const log = this.project.decisionsIfReadable;
+    this.sources = this.sourcesIn(files, placesOf);
+    this.currentQueue().update(this.sources);
+    this.learntAt = [log, log?.revision, files.length];
+  }
+
+  private currentQueue(): ReviewQueue<Source> {
     const { lexicon } = this.corpus;
     if (lexicon.changes - this.weighedAt > TOLERATED_DRIFT * lexicon.phrases.total) {
       this.queue = new ReviewQueue(lexicon);
       this.weighedAt = lexicon.changes;
     }
+    return this.queue;
+  }
+
+  private sourcesIn(files: readonly AnnotatedFile[], placesIn: (file: AnnotatedFile) => readonly Place[]): Source[] {
     const log = this.project.decisionsIfReadable;
-    this.sources = files.flatMap((file) => {
+    return files.flatMap((file) => {
       const placed = log?.forFile(file);
       const unlabelled = placed?.isUnlabelled;
-      return placesOf(file).map(({ at, document, sentence }) => {
+      return placesIn(file).map(({ at, document, sentence }) => {
         const candidates = this.candidatesFor(sentence);
         return { file, at, document, sentence, candidates, unlabelled, decided: placed?.at(at) ?? UNDECIDED };
       });
     });
-    this.queue.update(this.sources);
-    this.learntAt = [log, log?.revision, files.length];
   }
 
   /** The shared cache forgets, and a large corpus would be predicted again and again. */
