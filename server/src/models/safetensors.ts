@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { cannotWrite, messageOf, UserError } from "../base/errors";
-import { fromBfloat16, fromFloat16, toBfloat16 } from "../tensor/halfPrecision";
+import { toBfloat16, widenBfloat16, widenFloat16 } from "../tensor/halfPrecision";
 import { sizeOf, type Floats } from "../tensor/values";
 
 /** The format's own limit. */
@@ -15,11 +15,11 @@ const headerSchema = z
   .pipe(z.object({ metadata: z.record(z.string(), z.string()), entries: z.record(z.string(), entrySchema) }));
 type Entry = z.infer<typeof entrySchema>;
 
-const floatTypes: Record<string, { bytes: number; widen(data: ArrayBuffer): Float32Array } | undefined> = {
-  F32: { bytes: 4, widen: (data) => new Float32Array(data) },
-  BF16: { bytes: 2, widen: (data) => fromBfloat16(new Uint16Array(data)) },
-  F16: { bytes: 2, widen: (data) => fromFloat16(new Uint16Array(data)) },
-};
+const floatTypes = new Map<string, { bytes: number; widen?: (halves: Uint16Array, numbers: Float32Array) => void }>([
+  ["F32", { bytes: 4 }],
+  ["BF16", { bytes: 2, widen: widenBfloat16 }],
+  ["F16", { bytes: 2, widen: widenFloat16 }],
+]);
 
 /** A safetensors file whose header has been checked against its size. Tensors are read on demand. */
 export class Safetensors {
@@ -42,19 +42,33 @@ export class Safetensors {
     return [...this.entries.keys()];
   }
 
-  /** As float32, whichever floating-point type is stored. */
-  read(name: string, expectedShape?: readonly number[]): Floats {
+  /** The number of values in a tensor that the file has. */
+  sizeOf(name: string): number {
+    return sizeOf(this.entries.get(name)!.shape);
+  }
+
+  /**
+   * As float32, whichever floating-point type is stored.
+   * @param into Memory of the tensor's size, to spare an allocation.
+   */
+  read(name: string, expectedShape?: readonly number[], into?: Float32Array): Floats {
     return this.withFile((file) => {
       const entry = this.entries.get(name);
       if (!entry) throw new Error(`it has no tensor ${name}`);
       const { dtype, shape, data_offsets: offsets } = entry;
-      const type = floatTypes[dtype];
+      const type = floatTypes.get(dtype);
       if (!type) throw new Error(`${name} has the unsupported type ${dtype}`);
       if (offsets[1] - offsets[0] !== sizeOf(shape) * type.bytes) throw new Error(`${name} does not fill its shape`);
       if (expectedShape && shape.join() !== expectedShape.join()) {
         throw new Error(`${name} is [${shape.join(", ")}] where [${expectedShape.join(", ")}] is expected`);
       }
-      return { shape, data: type.widen(readBytes(file, this.dataStart + offsets[0], offsets[1] - offsets[0])) };
+      // Narrower numbers are read into the end of the result, and widened where they lie.
+      const data = into ?? new Float32Array(sizeOf(shape));
+      const length = offsets[1] - offsets[0];
+      const start = data.byteOffset + data.byteLength - length;
+      readInto(new Uint8Array(data.buffer, start, length), file, this.dataStart + offsets[0]);
+      type.widen?.(new Uint16Array(data.buffer, start, data.length), data);
+      return { shape, data };
     });
   }
 
@@ -81,7 +95,7 @@ export function writeSafetensors(
   let offset = 0;
   const entries = [...tensors].map(([name, { shape, data }]): [string, Entry] => [
     name,
-    { dtype, shape: [...shape], data_offsets: [offset, (offset += data.length * floatTypes[dtype]!.bytes)] },
+    { dtype, shape: [...shape], data_offsets: [offset, (offset += data.length * floatTypes.get(dtype)!.bytes)] },
   ]);
   const json = Buffer.from(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
   const header = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, " ");
@@ -112,11 +126,11 @@ export function writeSafetensors(
 
 function readHeader(file: number): { header: z.infer<typeof headerSchema>; dataStart: number } {
   const fileSize = fstatSync(file).size;
-  const headerSize = Number(new DataView(readBytes(file, 0, 8)).getBigUint64(0, true));
+  const headerSize = Number(readInto(Buffer.alloc(8), file, 0).readBigUInt64LE());
   const dataStart = 8 + headerSize;
   if (headerSize > MAX_HEADER_BYTES || dataStart > fileSize) throw new Error("it is not in safetensors format");
 
-  const parsed = headerSchema.safeParse(JSON.parse(Buffer.from(readBytes(file, 8, headerSize)).toString()));
+  const parsed = headerSchema.safeParse(JSON.parse(readInto(Buffer.alloc(headerSize), file, 8).toString()));
   if (!parsed.success) throw new Error("its header is malformed");
   for (const entry of Object.values(parsed.data.entries)) {
     if (dataStart + entry.data_offsets[1] > fileSize) throw new Error("it is cut short");
@@ -124,12 +138,12 @@ function readHeader(file: number): { header: z.infer<typeof headerSchema>; dataS
   return { header: parsed.data, dataStart };
 }
 
-function readBytes(file: number, position: number, length: number): ArrayBuffer {
-  const bytes = new Uint8Array(length);
+function readInto<Bytes extends Uint8Array>(bytes: Bytes, file: number, position: number): Bytes {
+  const { length } = bytes;
   for (let done = 0; done < length;) {
     const read = readSync(file, bytes, done, Math.min(length - done, 2 ** 30), position + done);
     if (read === 0) throw new Error("it is cut short");
     done += read;
   }
-  return bytes.buffer;
+  return bytes;
 }

@@ -8,14 +8,14 @@ export function toBfloat16(numbers: Float32Array): Uint16Array {
   return halves;
 }
 
-export function fromBfloat16(halves: Uint16Array): Float32Array {
-  const bits = new Uint32Array(halves.length);
+/** `halves` may be the second half of the memory of `numbers`. */
+export function widenBfloat16(halves: Uint16Array, numbers: Float32Array): void {
+  const bits = new Int32Array(numbers.buffer, numbers.byteOffset, numbers.length);
   for (let i = 0; i < bits.length; i++) bits[i] = halves[i]! << 16;
-  return new Float32Array(bits.buffer);
 }
 
-export function fromFloat16(halves: Uint16Array): Float32Array {
-  return Float32Array.from(halves, halfToNumber);
+export function widenFloat16(halves: Uint16Array, numbers: Float32Array): void {
+  for (let i = 0; i < numbers.length; i++) numbers[i] = halfToNumber(halves[i]!);
 }
 
 function halfToNumber(bits: number): number {

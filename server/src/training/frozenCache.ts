@@ -72,11 +72,13 @@ export class FrozenCache {
   }
 
   readonly read: FrozenSource = (sentences) => {
-    const parts = sentences.map(digest).map((key) => this.shards.get(key)!.read(key));
-    const data = new Float32Array(parts.reduce((size, part) => size + part.data.length, 0));
-    let from = 0;
-    for (const part of parts) data.set(part.data, (from += part.data.length) - part.data.length);
-    const width = parts[0]!.shape[1]!;
+    const keys = sentences.map(digest);
+    const sizes = keys.map((key) => this.shards.get(key)!.sizeOf(key));
+    const data = new Float32Array(sizes.reduce((a, b) => a + b));
+    let [from, width] = [0, 0];
+    keys.forEach((key, index) => {
+      width = this.shards.get(key)!.read(key, undefined, data.subarray(from, (from += sizes[index]!))).shape[1]!;
+    });
     return floats(data, [data.length / width, width]);
   };
 
