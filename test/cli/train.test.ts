@@ -74,7 +74,11 @@ test("a run depends on its seed and its flat labels alone", async () => {
 test("a run that is stopped, killed or left without a disk resumes to the weights of an uninterrupted one", async () => {
   const cwd = folderWith(tinyCorpus);
   const options = "--epochs 4 --batch-size 8 --gamma 0.3";
-  await succeed(training("whole", options), cwd);
+  const hasEpoch = (run) =>
+    vi.waitUntil(() => readEvents(run).some(({ kind }) => kind === "epoch"), { timeout: 120_000, interval: 10 });
+  // Meanwhile its claim lapses, as when a laptop sleeps, which must not end the command.
+  const lapse = hasEpoch(join(cwd, "whole")).then(() => utimesSync(join(cwd, "whole/active.lock"), 0, 0));
+  await Promise.all([succeed(training("whole", options), cwd), lapse]);
 
   const endings = { SIGINT: "cancelled", SIGKILL: "interrupted" };
   for (const [signal, state] of Object.entries(endings)) {
@@ -84,7 +88,7 @@ test("a run that is stopped, killed or left without a disk resumes to the weight
       detached: true,
       stdio: "ignore",
     });
-    await vi.waitUntil(() => readEvents(run).some(({ kind }) => kind === "epoch"), { timeout: 120_000, interval: 10 });
+    await hasEpoch(run);
     process.kill(-child.pid, signal);
     await once(child, "close");
     // A killed process's claim lapses after ten seconds, which this spares us.

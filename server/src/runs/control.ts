@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { forkWorker } from "../base/workerProcess";
-import type { RunEvent, RunSummary } from "../protocol/runs";
+import type { RunEvent, RunState, RunSummary } from "../protocol/runs";
 import { claimRun } from "./claim";
 import { logEvent } from "./events";
 import { isActive, readRun } from "./store";
@@ -38,8 +38,13 @@ export async function runAttached(path: string, onEvent: Listener, placement?: P
     const before = readRun(directory);
     if (before.state === "finished") return before;
     markQueued(directory);
-    const following = followRun(directory, onEvent, { skip: before.state === "created" ? 0 : before.events.length });
-    const [run] = await Promise.all([following, supervise(directory, placement)]);
+    // After the machine has slept, the claim has lapsed and the run looks interrupted. Here we know better.
+    let isUnderWay = true;
+    const skip = before.state === "created" ? 0 : before.events.length;
+    const [run] = await Promise.all([
+      followRun(directory, onEvent, { skip, goesOn: () => isUnderWay }),
+      supervise(directory, placement).finally(() => (isUnderWay = false)),
+    ]);
     return run;
   } finally {
     await release();
@@ -50,17 +55,17 @@ export function cancelRun(directory: string): void {
   if (isActive(readRun(directory).state)) requestCancel(directory);
 }
 
-/** Reports a run's events, past ones first, until it is no longer queued or running, or the signal aborts. */
+/** Reports a run's events, past ones first, while it is queued or running. */
 export async function followRun(
   directory: string,
   onEvent: Listener,
-  { skip = 0, signal }: { skip?: number; signal?: AbortSignal } = {},
+  { skip = 0, goesOn = isActive }: { skip?: number; goesOn?: (state: RunState) => boolean } = {},
 ): Promise<RunSummary> {
   for (let seen = skip; ; await sleep(POLL_MS)) {
     const run = readRun(directory);
     run.events.slice(seen).forEach((event) => onEvent(event));
     seen = run.events.length;
-    if (!isActive(run.state) || signal?.aborted) return run;
+    if (!goesOn(run.state)) return run;
   }
 }
 

@@ -53,8 +53,8 @@ export interface Preset {
   /** A small corpus gets more epochs, as many as make `steps`, within these bounds. */
   readonly epochs: { readonly least: number; readonly most: number; readonly steps: number };
   /**
-   * Seconds to train the biaffine head on a million words once, on two cores of a server CPU. `builtin` and `quick`
-   * follow from their runs on GENIA, and the others from their sizes.
+   * Seconds to train the biaffine head on a million words once, on two cores of a server CPU. `multilingual` and `paper`
+   * follow from their sizes, and the others from their runs.
    */
   readonly secondsPerMillionWords: number;
   /** Seconds for the frozen layers to read a million words, which they do once. */
@@ -137,7 +137,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     batchSize: 32,
     topLayers: 0,
     epochs: { least: 5, most: 30, steps: 2000 },
-    secondsPerMillionWords: 150,
+    secondsPerMillionWords: 200,
     frozenSeconds: 1200,
     recipe: {
       wordWidth: 0,
