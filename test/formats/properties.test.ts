@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { outermost } from "../../server/src/corpus/nesting";
 import { schemeNames } from "../../server/src/corpus/schemes";
-import { distinctEntities, overlaps, sameEntity } from "../../server/src/corpus/span";
+import { crosses, distinctEntities, overlaps, sameEntity } from "../../server/src/corpus/span";
 import type { AnnotatedFile, Change } from "../../server/src/formats/annotatedFile";
 import { convert, targetNames, type ConvertOptions } from "../../server/src/formats/convert/convert";
 import { decode } from "../../server/src/formats/encoding";
@@ -167,7 +167,11 @@ function acceptThenDelete(read: (text: string) => AnnotatedFile, before: string,
   );
   const after = applyEdits(before, plan.edits);
   expect(labelsOf(read(after))).toEqual(labelsOf(file).with(0, distinctEntities([...present, change.entity])));
-  expect(changed(read(after), after, { ...change, kind: "remove" })).toBe(before);
+  const restored = changed(read(after), after, { ...change, kind: "remove" });
+  // Nothing says which of two crossing entities takes the earlier layer, so once moved they may come back swapped.
+  const maySwap = file.format === "conll" && present.some((a) => present.some((b) => crosses(a, b)));
+  if (maySwap) expect(labelsOf(read(restored))).toEqual(labelsOf(file));
+  else expect(restored).toBe(before);
   return after;
 }
 

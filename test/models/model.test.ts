@@ -16,7 +16,7 @@ import { Session } from "../../server/src/runtime/session";
 import { presets } from "../../server/src/runs/presets";
 import { floats, sizeOf } from "../../server/src/tensor/values";
 import { newModel } from "../../server/src/training/newModel";
-import { cpu, gpuTest, webGpu } from "../support/devices";
+import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
 import { combinations, sentences, tinyModel } from "./tinyModels";
 
 const texts = sentences.map(({ tokens }) => tokens);
@@ -39,12 +39,13 @@ describe.each(combinations)("$head on $encoder", (choice) => {
       expect(await probabilities(tiny, [text])).toEqual(closeTo([together[index]]));
     }
   });
-});
 
-// Compiling shaders in software is slow, and the learner's tests already take every head through WebGPU.
-gpuTest("WebGPU predicts what the CPU does", async () => {
-  const tiny = await tinyModel({ encoder: "bert", head: "biaffine" });
-  expect(await probabilities(tiny, texts, webGpu())).toEqual(closeTo(await probabilities(tiny, texts)));
+  gpuTest("WebGPU predicts what the CPU does, all on the device", async () => {
+    const tiny = await tinyModel(choice);
+    const { result, nodes } = await profiled(() => probabilities(tiny, texts, webGpu()));
+    expectAllOnGpu(nodes);
+    expect(result).toEqual(closeTo(await probabilities(tiny, texts)));
+  });
 });
 
 test("types outside the target tagset are left out of the candidates, and the rest are unchanged", async () => {

@@ -45,7 +45,7 @@ export function MixFields(form: Form): VNode {
     <details class="mix" open={startsOpen}>
       <summary>Tagsets and topics</summary>
       <fieldset>
-        <Typed form={form} name="rename" title="Rename types" placeholder="PERSON=PER, GPE=LOC" />
+        <Typed form={form} name="rename" title="Rename" placeholder="PERSON=PER, GPE=LOC" />
         <Typed
           form={form}
           name="types"
