@@ -70,8 +70,24 @@ test("no damage gives anything but a message that names the file", () => {
 
 test("nor does a header that is valid JSON and tells lies", () => {
   const path = join(folderWith(), "a.safetensors");
-  const header = JSON.stringify({ __metadata__: { a: "b" }, a: { dtype: "F32", shape: [2, 2], data_offsets: [0, 16] } });
-  const pieces = ["0", "9", "-", "1e9", "99999999999", ",", "null", "[]", "F16", "constructor", "__proto__", "toString"];
+  const header = JSON.stringify({
+    __metadata__: { a: "b" },
+    a: { dtype: "F32", shape: [2, 2], data_offsets: [0, 16] },
+  });
+  const pieces = [
+    "0",
+    "9",
+    "-",
+    "1e9",
+    "99999999999",
+    ",",
+    "null",
+    "[]",
+    "F16",
+    "constructor",
+    "__proto__",
+    "toString",
+  ];
   const property = fc.property(damaged(header, pieces), (text) => {
     const size = BigUint64Array.of(BigInt(Buffer.byteLength(text)));
     writeFileSync(path, Buffer.concat([Buffer.from(size.buffer), Buffer.from(text), Buffer.alloc(16)]));

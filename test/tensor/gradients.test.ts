@@ -115,7 +115,7 @@ describe.each(Object.entries(cases))("the gradient of %s equals its finite diffe
 test("a scan refuses to be differentiated instead of giving zero", () => {
   const x = Tensor.input("x", [3, 2]);
   const y = scan({ initial: [Tensor.zeros([2])], over: [x], step: ([s], [e]) => ({ states: [s.add(e)], emit: s }) });
-  expect(() => gradients(y.total(), [x])).toThrow("A scan has no gradient");
+  expect(() => gradients(y.total(), [x])).toThrow("scan has no gradient");
 });
 
 test("a shape error is thrown at once and prints both shapes", () => {

@@ -25,15 +25,19 @@ export type StoredUsage = z.infer<typeof storedUsageSchema>;
 /** Keeps a few phrases from looking like a pattern. */
 const SMALL_CORPUS_WORDS = 500;
 
+/** Shared, since half of a trie's nodes are only the start of a longer phrase. */
+const NO_LABELS = new Map<string, number>();
+
 /** A node of a trie over tokens. */
 class Phrase implements Usage {
-  readonly labels = new Map<string, number>();
+  labels = NO_LABELS;
   occurrences = 0;
   /** Whether `occurrences` is being kept. That starts after the phrase is first labelled. */
   counted = false;
   longer: Map<string, Phrase> | undefined;
 
   label(type: string, change: number): void {
+    if (this.labels === NO_LABELS) this.labels = new Map();
     const count = (this.labels.get(type) ?? 0) + change;
     if (count > 0) this.labels.set(type, count);
     else this.labels.delete(type);
