@@ -79,6 +79,8 @@ test("a run that is stopped, killed or left without a disk resumes to the weight
   // Meanwhile its claim lapses, as when a laptop sleeps, which must not end the command.
   const lapse = hasEpoch(join(cwd, "whole")).then(() => utimesSync(join(cwd, "whole/active.lock"), 0, 0));
   await Promise.all([succeed(training("whole", options), cwd), lapse]);
+  // Its owner leaves alone a claim that somebody else has touched.
+  rmSync(join(cwd, "whole/active.lock"), { recursive: true, force: true });
 
   const endings = { SIGINT: "cancelled", SIGKILL: "interrupted" };
   for (const [signal, state] of Object.entries(endings)) {
