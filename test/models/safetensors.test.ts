@@ -65,7 +65,7 @@ test("no damage gives anything but a message that names the file", () => {
     }
     expect([4, true]).toContain(outcome);
   });
-  fc.assert(property, fuzzing);
+  fc.assert(property, { seed: 1, numRuns: Math.max(300, fuzzing.numRuns) });
 });
 
 test("nor does a header that is valid JSON and tells lies", () => {
