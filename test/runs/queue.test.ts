@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -8,6 +9,11 @@ import { tinyCorpus } from "../support/tinyCorpus";
 
 const ended = async (directory: string) => (await followRun(directory, () => {})).state;
 
+function nicenessOfTrainer(directory: string) {
+  const processes = execFileSync("ps", ["-Aww", "-o", "nice=,args="], { encoding: "utf8" }).split("\n");
+  return parseInt(processes.find((line) => line.includes(" train ") && line.includes(directory)));
+}
+
 test("queued runs train one at a time, and either a waiting or a training one can be cancelled", async () => {
   const root = folderWith(tinyCorpus);
   const request = { train: [join(root, "train.conll")], device: "cpu", threads: 1 };
@@ -17,6 +23,8 @@ test("queued runs train one at a time, and either a waiting or a training one ca
   onTestFinished(() => existsSync(endless) && cancelRun(endless));
   enqueueRuns([endless, dropped]);
   await vi.waitUntil(() => readRun(endless).events.some(({ kind }) => kind === "progress"), { timeout: 120_000 });
+  // The editor comes first.
+  if (process.platform !== "win32") expect(nicenessOfTrainer(endless)).toBeGreaterThanOrEqual(10);
   enqueueRuns([last]);
   expect(() => deleteRun(endless)).toThrow("Cancel it before you delete it");
 

@@ -5,6 +5,7 @@ import type { PredictorJob } from "../protocol/predictor";
 import type { TrainingJob } from "../protocol/runs";
 import { workQueue } from "../runs/queue";
 import { timeWorkload } from "../runtime/probe";
+import { giveWay } from "./giveWay";
 import { predict } from "./predict";
 import { train } from "./train";
 
@@ -17,7 +18,7 @@ const jobs: Record<WorkerJob, (argument: never) => Promise<void>> = {
   predict: (job: PredictorJob) =>
     predict(job, reply).catch((error) => reply({ kind: "failed", message: messageOf(error) })),
   train: (job: TrainingJob) => train(job).then(reply),
-  queue: workQueue,
+  queue: (directories: string[]) => (giveWay(), workQueue(directories)),
 };
 
 /** Resolves once the message has left, or the parent has. */
