@@ -1,11 +1,13 @@
 /** How long the editor keeps a user waiting on large corpora, measured through LSP on copies of them. */
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
+import type { PresetName } from "../../server/src/protocol/runs";
+import { cancelRun, enqueueRuns, followRun } from "../../server/src/runs/control";
+import { createRun, isActive, readRun } from "../../server/src/runs/store";
 import { Client } from "./client";
 import { countingWorker } from "./countingWorker";
 import { accept, open, scroll, settle, type, type Opened } from "./gestures";
@@ -15,8 +17,11 @@ const program = new Command("npm run bench:editor --")
   .option("--brat <folder>", "a large BRAT corpus, such as NEREL's train")
   .option("--model <dir>", "a run's folder, to time its suggestions")
   .option("--model-text <file>", "a long column file of the kind that the model was trained on (default: --conll)")
-  .option("--training <file>", "train `builtin` on this corpus meanwhile");
-const options = program.parse().opts<Partial<Record<"conll" | "brat" | "model" | "modelText" | "training", string>>>();
+  .option("--training <file>", "train on this corpus meanwhile, as the editor would")
+  .option("--preset <name>", "what to train", "builtin");
+const options = program
+  .parse()
+  .opts<Partial<Record<"conll" | "brat" | "model" | "modelText" | "training", string>> & { preset: PresetName }>();
 const modelText = options.modelText ?? options.conll;
 if (!options.brat && !modelText) program.help({ error: true });
 
@@ -109,18 +114,31 @@ async function withModel(model: string, source: string): Promise<void> {
   await client.stop();
 }
 
+/** Resolves with the run's folder once it takes steps. It has more epochs than the measurements need. */
+async function startTraining(corpus: string): Promise<string> {
+  const request = { train: [corpus], preset: options.preset, epochs: 100, device: "cpu" } as const;
+  const { directory } = createRun(join(scratch, "run"), request);
+  enqueueRuns([directory]);
+  let isStepping = false;
+  await followRun(directory, ({ kind }) => (isStepping ||= kind === "progress"), {
+    goesOn: (state) => isActive(state) && !isStepping,
+  });
+  return directory;
+}
+
 async function main(): Promise<void> {
-  const train = ["dist/cli.js", "train", "--preset", "builtin", "--out", join(scratch, "run"), "--train"];
-  const trainer = options.training && spawn(process.execPath, [...train, options.training], { stdio: "ignore" });
+  const run = options.training && (await startTraining(options.training));
   try {
-    if (trainer) await sleep(15_000);
     if (options.conll) await columns("Columns", options.conll, 1, 5);
     if (options.conll) await columns("Columns × 10", options.conll, 10, 1);
     if (options.brat) await brat(options.brat);
     if (options.model && modelText) await withModel(options.model, modelText);
-    if (trainer && trainer.exitCode !== null) report("Training", "ENDED BEFORE THE MEASUREMENTS DID");
+    if (run && !isActive(readRun(run).state)) report("Training", "ENDED BEFORE THE MEASUREMENTS DID");
   } finally {
-    if (trainer && trainer.kill("SIGINT")) await once(trainer, "exit");
+    if (run) {
+      cancelRun(run);
+      await followRun(run, () => {});
+    }
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }

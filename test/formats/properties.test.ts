@@ -129,6 +129,25 @@ test("reading a column file again after any edit equals reading it afresh", () =
   );
 });
 
+test("so does reading it after each of many edits, which leave most of it as it was", () => {
+  const blocks = ["a O\nb B-LOC\n\n", "c B-ORG|B-LOC\nd I-ORG\n\n", "e I-PER\nf ?\n\n", "-DOCSTART- O\n\n"];
+  const file = fc.array(fc.constantFrom(...blocks), { minLength: 8, maxLength: 20 });
+  const edit = fc.tuple(fc.nat(300), fc.nat(3), fc.constantFrom("", "x", "\n", "\n\n", ...blocks));
+  fc.assert(
+    fc.property(file, fc.array(edit, { minLength: 2, maxLength: 6 }), (parts, edits) => {
+      let text = parts.join("");
+      let previous = conll(text);
+      for (const [at, deleted, newText] of edits) {
+        text = text.slice(0, at) + newText + text.slice(at + deleted);
+        previous = conll(text, { previous });
+        const { documents, problems, assumed } = conll(text);
+        expect([previous.documents, previous.problems, previous.assumed]).toEqual([documents, problems, assumed]);
+      }
+    }),
+    fuzzing,
+  );
+});
+
 const WORDS = ["Turku", "port", "Łódź", "🚢", "#", '"', "7", "O", "Ines", "東"];
 const spanIn = (length: number) =>
   fc

@@ -107,7 +107,7 @@ describe("in a column file", () => {
   test("a UTF-8 file that the editor decoded as a code page is edited on disk", async () => {
     const stored = columns.replace("votes", "café");
     const editor = await opened(stored);
-    editor.service.open(editor.uri("a.conll"), "conll", 1, Buffer.from(stored).toString("latin1"));
+    editor.service.open(editor.uri("a.conll"), 1, Buffer.from(stored).toString("latin1"));
     await editor.quickFix("a.conll", "Norway I-ORG", "Accept");
     expect(editor.onDisk("a.conll")).toBe(accepted.replace("votes", "café"));
   });

@@ -165,7 +165,7 @@ export class FakeEditor implements Host {
   private load(uri: string) {
     const document = TextDocument.create(uri, "plaintext", 1, asLoaded(uri));
     this.documents.set(uri, document);
-    this.service.open(uri, "plaintext", 1, document.getText());
+    this.service.open(uri, 1, document.getText());
     return document;
   }
 

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { isAtOrUnder } from "../../server/src/base/paths";
 import { diskFiles } from "../../server/src/formats/files";
-import { isAtOrUnder, pathOf } from "../../server/src/lsp/workspace/paths";
+import { pathOf } from "../../server/src/lsp/workspace/paths";
 import { FakeEditor } from "./fakeEditor";
 
 vi.mock("node:path", async (original) => (await original()).win32);

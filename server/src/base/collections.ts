@@ -49,3 +49,29 @@ export function firstIndexWhere(length: number, test: (index: number) => boolean
   }
   return low;
 }
+
+/** How many items two lists have in common at the start, and then how many of the rest at the end. */
+export interface Ends {
+  readonly head: number;
+  readonly tail: number;
+}
+
+export function sharedEnds<Item>(
+  a: readonly Item[],
+  b: readonly Item[],
+  same: (a: Item, b: Item) => boolean = (a, b) => a === b,
+): Ends {
+  const shorter = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && same(a[head]!, b[head]!)) head++;
+  while (head + tail < shorter && same(a[a.length - 1 - tail]!, b[b.length - 1 - tail]!)) tail++;
+  return { head, tail };
+}
+
+export function between<Item>(items: readonly Item[], { head, tail }: Ends): Item[] {
+  return items.slice(head, items.length - tail);
+}
+
+export function withMiddle<Item>(items: readonly Item[], { head, tail }: Ends, middle: readonly Item[]): Item[] {
+  return items.slice(0, head).concat(middle, items.slice(items.length - tail));
+}

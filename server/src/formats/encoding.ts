@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { PiecedText } from "./piecedText";
 
 export type Encoding = "utf8" | "utf16le" | "utf16be" | "latin1";
 
@@ -10,6 +11,8 @@ export interface SourceText {
   readonly bom: boolean;
   /** Some bytes were not valid in the encoding, so `text` cannot give them back. */
   readonly lossy?: boolean;
+  /** The same text, if an editor holds it. Reading from this spares a copy of the whole at each keystroke. */
+  readonly pieced?: PiecedText;
 }
 
 export const encodingTitles: Record<Encoding, string> = {

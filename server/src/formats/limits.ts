@@ -1,4 +1,5 @@
 import type { Span } from "../corpus/span";
+import type { PiecedText } from "./piecedText";
 
 /** Far above any public corpus. Past one of these a file is refused at once, and not read slowly or in part. */
 export const limits = {
@@ -19,14 +20,19 @@ export class Refusal extends Error {
   }
 }
 
-export function refuseLongLines(text: string): void {
+export function refuseLongLines(whole: PiecedText): void {
+  for (const { text, offset } of whole.piecesFrom(0)) refuseLongLinesIn(text, offset);
+}
+
+function refuseLongLinesIn(text: string, offset: number): void {
   for (let from = 0; text.length - from > limits.lineCharacters;) {
     const window = text.slice(from, from + limits.lineCharacters + 1);
     const lastLineFeed = window.lastIndexOf("\n");
     const lastEnd = lastLineFeed >= 0 ? lastLineFeed : window.lastIndexOf("\r");
     if (lastEnd < 0) {
       const limit = limits.lineCharacters.toLocaleString("en-US");
-      throw new Refusal(`A line is longer than the limit of ${limit} characters. Check the file's line ends.`, from);
+      const message = `A line is longer than the limit of ${limit} characters. Check the file's line ends.`;
+      throw new Refusal(message, offset + from);
     }
     from += lastEnd + 1;
   }

@@ -11,6 +11,7 @@ import { remembering, type FileSource, type SourceText } from "./files";
 import { readJsonl } from "./jsonl/read";
 import { labelProblems } from "./labelProblems";
 import { Refusal, refuseLongLines } from "./limits";
+import { PiecedText } from "./piecedText";
 import { markProse } from "./prose";
 import { recognise, type Recognised } from "./recognise";
 
@@ -68,10 +69,11 @@ function read(
   const prose = files.read(textPath)!;
   const annotations = annotationPath === undefined ? NO_TEXT : files.read(annotationPath)!;
   const pair = { textPath, annotationPath: annotationPath ?? textPath, prose, annotations };
-  if (format !== "text") refuseLongLines(annotations.text);
+  const labels = annotations.pieced ?? PiecedText.of(annotations.text);
+  if (format !== "text") refuseLongLines(labels);
   switch (format) {
     case "conll":
-      return readColumns(textPath, prose.text, options, options.previous);
+      return readColumns(textPath, labels, options, options.previous);
     case "jsonl":
       return readJsonl(textPath, prose.text);
     case "brat":

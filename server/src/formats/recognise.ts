@@ -9,6 +9,7 @@ import { existingFile, extensionOf, stemOf } from "./fileNames";
 import type { FileSource } from "./files";
 import { recordOn } from "./jsonl/read";
 import { Refusal } from "./limits";
+import { PiecedText } from "./piecedText";
 import { isBlank, linesOf, type Line } from "./text";
 
 /** A file's format and the other half of its pair. A path is undefined where that half is missing. */
@@ -40,7 +41,7 @@ export function recognise(path: string, files: FileSource, options: ReadOptions 
   const pair = bratPair(path, files) ?? bsnlpPair(path, text, files);
   if (pair) return pair;
   if (looksLikeJsonl(text)) return single("jsonl");
-  if (detectLayout(text).isConvincing) return single("conll");
+  if (detectLayout(PiecedText.of(text)).isConvincing) return single("conll");
   return options.plainText && !text.includes("\0") ? single("text") : undefined;
 }
 

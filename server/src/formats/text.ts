@@ -50,17 +50,24 @@ export class LineIndex {
     while (lineEnd.test(text)) this.starts.push(lineEnd.lastIndex);
   }
 
+  get lineEnds(): number {
+    return this.starts.length - 1;
+  }
+
+  /** An offset outside the text means its nearer end, and one inside a CRLF the end of that line. */
   positionAt(offset: number): Position {
-    const line = firstIndexWhere(this.starts.length, (index) => this.starts[index]! > offset) - 1;
-    return { line, character: offset - this.starts[line]! };
+    const inside = Math.max(0, Math.min(offset, this.text.length));
+    const line = firstIndexWhere(this.starts.length, (index) => this.starts[index]! > inside) - 1;
+    const isInCrLf = this.text[inside] === "\n" && this.text[inside - 1] === "\r";
+    return { line, character: inside - Number(isInCrLf) - this.starts[line]! };
   }
 
   /** A position past the end of its line means that end. */
   offsetAt({ line, character }: Position): number {
     const start = this.starts[line];
-    if (start === undefined) return this.text.length;
+    if (start === undefined) return line < 0 ? 0 : this.text.length;
     const [content] = linesOf(this.text, start);
-    return Math.min(start + character, content?.to ?? start);
+    return Math.min(start + Math.max(0, character), content?.to ?? start);
   }
 }
 

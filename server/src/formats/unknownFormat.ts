@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors";
 import { detectLayout } from "./conll/layout";
 import { whyNoTags } from "./conll/nearMisses";
+import { PiecedText } from "./piecedText";
 import { isBlank } from "./text";
 
 export const SUPPORTED =
@@ -10,6 +11,6 @@ export const SUPPORTED =
 export function unknownFormat(path: string, text: string): UserError {
   if (isBlank(text)) return new UserError(`${path} is empty.`, "Check whatever wrote it.");
   if (/^\s*\[\s*\{/.test(text)) return new UserError(`${path} is one JSON array.`, SUPPORTED);
-  const cause = whyNoTags(text, detectLayout(text));
+  const cause = whyNoTags(text, detectLayout(PiecedText.of(text)));
   return new UserError(`${path} is in no format that Nestling knows.`, cause ? `${cause} ${SUPPORTED}` : SUPPORTED);
 }

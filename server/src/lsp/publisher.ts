@@ -87,7 +87,7 @@ export class Publisher {
 
   /** Returns whether the document is a corpus file. */
   private publishSafely(buffer: OpenBuffer, extent: Extent): boolean {
-    const { uri, version } = buffer.document;
+    const { uri, version } = buffer;
     try {
       return this.publishFor(buffer, extent);
     } catch (error) {
@@ -99,7 +99,7 @@ export class Publisher {
     }
   }
 
-  private publishFor({ path, document: { uri, version } }: OpenBuffer, extent: Extent): boolean {
+  private publishFor({ path, uri, version }: OpenBuffer, extent: Extent): boolean {
     const { host, workspace, predictions } = this.service;
     const file = workspace.fileAt(path);
     if (!file) {

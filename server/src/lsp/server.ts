@@ -62,9 +62,7 @@ function createService(connection: Connection, params: InitializeParams): Servic
 
 function followEditor(connection: Connection, service: Service, { capabilities }: InitializeParams): void {
   const changedOnDisk = (uris: string[]): void => service.filesChanged(uris.flatMap((uri) => pathOf(uri) ?? []));
-  connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) =>
-    service.open(uri, languageId, version, text),
-  );
+  connection.onDidOpenTextDocument(({ textDocument: { uri, version, text } }) => service.open(uri, version, text));
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) =>
     service.change(uri, version, contentChanges),
   );

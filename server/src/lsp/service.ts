@@ -1,7 +1,7 @@
 import { join, relative, resolve, sep } from "node:path";
-import { Emitter } from "vscode-languageserver";
-import { TextDocument, type TextDocumentContentChangeEvent } from "vscode-languageserver-textdocument";
+import { Emitter, type TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { UserError } from "../base/errors";
+import { isAtOrUnder } from "../base/paths";
 import { CONFIG_NAME, updateConfig } from "../config/config";
 import type { AnnotatedFile } from "../formats/annotatedFile";
 import type { FileSource } from "../formats/files";
@@ -21,7 +21,7 @@ import { Review } from "./review/review";
 import type { Services } from "./services";
 import { parseSettings } from "./settings";
 import { FileSuggestions } from "./suggestions";
-import { isAtOrUnder, pathOf, withLowerDrive } from "./workspace/paths";
+import { pathOf, withLowerDrive } from "./workspace/paths";
 import type { Project } from "./workspace/project";
 import { Workspace } from "./workspace/workspace";
 
@@ -114,10 +114,10 @@ export class Service implements Services {
     return result;
   }
 
-  open(uri: string, languageId: string, version: number, text: string): void {
+  open(uri: string, version: number, text: string): void {
     const path = pathOf(uri);
     if (path === undefined) return;
-    this.workspace.buffers.open(path, TextDocument.create(uri, languageId, version, text));
+    this.workspace.buffers.open(path, uri, version, text);
     this.publisher.refresh();
   }
 

@@ -55,7 +55,8 @@ export class Phrases {
   /** The number of labels in all. */
   total = 0;
   private readonly root = new Phrase();
-  private readonly uncounted = new Set<Phrase>();
+  /** With the key of each one's first token. */
+  private readonly uncounted = new Map<Phrase, string>();
 
   /**
    * @param sentences All that have been tallied. The owner keeps it up to date.
@@ -68,10 +69,11 @@ export class Phrases {
 
   tally(sentence: LabelledSentence, change: 1 | -1): void {
     for (const { start, end, type } of outermost(sentence.entities)) {
-      const phrase = this.phraseFor(sentence.tokens.slice(start, end).map(this.keyOf));
+      const keys = sentence.tokens.slice(start, end).map(this.keyOf);
+      const phrase = this.phraseFor(keys);
       phrase.label(type, change);
       this.total += change;
-      if (!phrase.counted) this.uncounted.add(phrase);
+      if (!phrase.counted) this.uncounted.set(phrase, keys[0]!);
     }
     this.countOccurrences(sentence, change, (phrase) => phrase.counted);
   }
@@ -113,8 +115,12 @@ export class Phrases {
   /** A phrase that is labelled for the first time may occur in any earlier sentence. One pass serves them all. */
   private countNewPhrases(): void {
     if (this.uncounted.size === 0) return;
-    for (const sentence of this.sentences) this.countOccurrences(sentence, 1, (phrase) => this.uncounted.has(phrase));
-    for (const phrase of this.uncounted) phrase.counted = true;
+    const firstKeys = new Set(this.uncounted.values());
+    const mayStartOne = (token: string): boolean => firstKeys.has(this.keyOf(token));
+    for (const sentence of this.sentences) {
+      if (sentence.tokens.some(mayStartOne)) this.countOccurrences(sentence, 1, (phrase) => this.uncounted.has(phrase));
+    }
+    for (const phrase of this.uncounted.keys()) phrase.counted = true;
     this.uncounted.clear();
   }
 

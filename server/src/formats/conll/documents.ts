@@ -4,7 +4,7 @@ import type { Document } from "../../corpus/document";
 import type { SchemeName } from "../../corpus/schemes";
 import type { Problem } from "../annotatedFile";
 import type { BlockProblem, DocumentStart } from "./block";
-import type { PlacedBlock } from "./blocks";
+import type { PlacedBlock, Swap } from "./blocks";
 import { orderVotes } from "./layers";
 import type { Layout } from "./layout";
 import type { Spelling } from "./notation";
@@ -19,26 +19,32 @@ export interface DecodedBlock {
   readonly votes: number;
 }
 
-/**
- * `votes` is positive where outer entities take the earlier layers, negative where inner ones do, and 0 if flat.
- * A document that is still as in `earlier` is the same object, so that what was worked out for it can be kept.
- */
-export function assembleDocuments(
+/** The blocks of a file, put together. */
+export interface Assembly {
+  readonly scheme: SchemeName;
+  readonly documents: readonly Document[];
+  /** The blocks that have problems, in order. */
+  readonly faulty: readonly PlacedBlock[];
+  /** Positive where outer entities take the earlier layers, negative where inner ones do, and 0 if flat. */
+  readonly votes: number;
+}
+
+/** A document that is still as in `earlier` is the same object, so that what was worked out for it can be kept. */
+export function assemble(
   path: string,
   blocks: readonly PlacedBlock[],
   layout: Layout,
   spelling: Spelling,
   earlier: readonly Document[] = [],
-): { documents: Document[]; problems: Problem[]; votes: number } {
+): Assembly {
   let current: { id: string | undefined; sentences: ColumnSentence[] } = { id: undefined, sentences: [] };
   const parts = [current];
-  const problems: Problem[] = [];
+  const faulty: PlacedBlock[] = [];
   let votes = 0;
   for (const placed of blocks) {
-    if (placed.decoded?.scheme !== spelling.scheme) placed.decoded = decodeBlock(placed, layout, spelling);
-    const { decoded, offset } = placed;
+    const decoded = decodedOf(placed, layout, spelling);
     votes += decoded.votes;
-    for (const problem of decoded.problems) problems.push(place(problem, path, offset));
+    if (decoded.problems.length > 0) faulty.push(placed);
     for (const item of decoded.items) {
       if (item instanceof ColumnSentence) current.sentences.push(item);
       else if (current.sentences.length === 0) current.id = item.documentId ?? current.id;
@@ -52,7 +58,42 @@ export function assembleDocuments(
     const known = earlier[index];
     return known?.id === id && sameItems(known.sentences, sentences) ? known : { id, sentences };
   });
-  return { documents, problems, votes };
+  return { scheme: spelling.scheme, documents, faulty, votes };
+}
+
+/** The same without a pass over the file, for the usual edit: sentences for sentences, in one document. Else undefined. */
+export function reassemble(earlier: Assembly, swap: Swap, layout: Layout, spelling: Spelling): Assembly | undefined {
+  if (earlier.scheme !== spelling.scheme) return undefined;
+  const decode = (placed: PlacedBlock): DecodedBlock => decodedOf(placed, layout, spelling);
+  const [removed, added] = [swap.removed.map(decode), swap.added.map(decode)];
+  const [leaving, entering] = [removed.flatMap(({ items }) => items), added.flatMap(({ items }) => items)];
+  if (!areSentences(leaving) || !areSentences(entering)) return undefined;
+
+  const index = earlier.documents.findIndex(({ sentences }) => sentences.includes(leaving[0]!));
+  const { id, sentences } = earlier.documents[index]!;
+  const start = sentences.indexOf(leaving[0]!);
+  const edited = { id, sentences: sentences.slice(0, start).concat(entering, sentences.slice(start + leaving.length)) };
+  const gone = new Set(swap.removed);
+  const faulty = earlier.faulty
+    .filter((placed) => !gone.has(placed))
+    .concat(swap.added.filter((placed) => decode(placed).problems.length > 0))
+    .sort((a, b) => a.offset - b.offset);
+  const votesOf = (blocks: readonly DecodedBlock[]): number => blocks.reduce((sum, { votes }) => sum + votes, 0);
+  const votes = earlier.votes - votesOf(removed) + votesOf(added);
+  return { scheme: earlier.scheme, documents: earlier.documents.with(index, edited), faulty, votes };
+}
+
+export function problemsIn({ faulty }: Assembly, path: string): Problem[] {
+  return faulty.flatMap(({ decoded, offset }) => decoded!.problems.map((problem) => place(problem, path, offset)));
+}
+
+function areSentences(items: DecodedBlock["items"]): items is ColumnSentence[] {
+  return items.length > 0 && items.every((item) => item instanceof ColumnSentence);
+}
+
+function decodedOf(placed: PlacedBlock, layout: Layout, spelling: Spelling): DecodedBlock {
+  if (placed.decoded?.scheme !== spelling.scheme) placed.decoded = decodeBlock(placed, layout, spelling);
+  return placed.decoded;
 }
 
 function decodeBlock(placed: PlacedBlock, layout: Layout, spelling: Spelling): DecodedBlock {

@@ -56,7 +56,7 @@ function canTakeColumn({ conventions: { layout } }: ColumnFile): boolean {
 function headingEdits({ text, conventions: { layout } }: ColumnFile, added: string[], separator: string): TextEdit[] {
   const last = layout.labelColumns.at(-1)!;
   const names = added.map((_, index) => `NER:LAYER${layout.labelColumns.length + index + 1}`);
-  return [...linesOf(text)].flatMap((line) => {
+  return [...linesOf(text.toString())].flatMap((line) => {
     const declaration = /^#\s*global\.columns\s*=/.exec(line.text)?.[0];
     const isHeader =
       !!layout.header && line.text.trim().split(/\s+/).join() === layout.header.join().replaceAll(" ", ",");

@@ -1,6 +1,7 @@
 import { commonest, shareOf } from "../../base/collections";
 import { parseTag } from "../../corpus/schemes";
 import type { ColumnOverrides } from "../annotatedFile";
+import type { PiecedText } from "../piecedText";
 import { bracketNotation, entityBracketNotation } from "./brackets";
 import type { Separator } from "./cells";
 import type { Notation, Spelling } from "./notation";
@@ -38,7 +39,7 @@ const MISSPELLED_TAG = /^[BI][-_.]|[-_.][BI]$/;
 const MOST_COLUMNS = 100;
 const PLAIN = { notation: tagNotation, style: "prefixed", ignored: [] } as const;
 
-export function detectLayout(text: string, overrides: ColumnOverrides = {}): Layout {
+export function detectLayout(text: PiecedText, overrides: ColumnOverrides = {}): Layout {
   const sample = sampleOf(text, overrides.separator);
   const { separator, header, rows } = sample;
   const declared = sample.preamble.map((line) => /^#\s*global\.columns\s*=(.*)/.exec(line)?.[1]).find(Boolean);

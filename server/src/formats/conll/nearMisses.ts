@@ -1,3 +1,4 @@
+import type { PiecedText } from "../piecedText";
 import type { Layout } from "./layout";
 
 const HEAD_LENGTH = 20_000;
@@ -13,7 +14,7 @@ const nearMisses: [RegExp, string][] = [
 ];
 
 /** Why a file that looks tagged has no column of entity tags, if that can be told. */
-export function whyNoTags(text: string, { ignored }: Layout): string | undefined {
+export function whyNoTags(text: string | PiecedText, { ignored }: Layout): string | undefined {
   if (ignored.length > 0) return `Its tags are not those of entities: ${ignored.join(", ")}.`;
   const head = text.slice(0, HEAD_LENGTH);
   return nearMisses.find(([sign]) => sign.test(head))?.[1];

@@ -2,8 +2,9 @@ import type { TextRange } from "../../corpus/document";
 import { sameEntity, type Entity } from "../../corpus/span";
 import type { AnnotatedFile, Problem, ReadOptions } from "../annotatedFile";
 import { sentenceAt } from "../changes";
+import type { PiecedText } from "../piecedText";
 import { readBlocks, type BlockedText } from "./blocks";
-import { assembleDocuments } from "./documents";
+import { assemble, problemsIn, reassemble, type Assembly } from "./documents";
 import { detectLayout, type Layout } from "./layout";
 import { whyNoTags } from "./nearMisses";
 import { planColumns, type Conventions } from "./plan";
@@ -11,6 +12,7 @@ import { labelRange } from "./rows";
 import type { ColumnSentence } from "./sentence";
 
 export interface ColumnFile extends AnnotatedFile, BlockedText {
+  readonly assembly: Assembly;
   readonly conventions: Conventions;
 }
 
@@ -19,15 +21,24 @@ export function isColumnFile(file: AnnotatedFile | undefined): file is ColumnFil
 }
 
 /** No closure here may mention `previous`, `earlier` or `options`: each reading would keep all those before it alive. */
-export function readColumns(path: string, text: string, options: ReadOptions, previous?: AnnotatedFile): ColumnFile {
+export function readColumns(
+  path: string,
+  text: PiecedText,
+  options: ReadOptions,
+  previous?: AnnotatedFile,
+): ColumnFile {
   const overrides = options.columns?.(path);
   const layout = detectLayout(text, overrides);
   const earlier = isColumnFile(previous) && sameLayout(previous.conventions.layout, layout) ? previous : undefined;
-  const { blocks, evidence } = readBlocks(text, layout, earlier);
+  const { blocks, evidence, swap } = readBlocks(text, layout, earlier);
 
   const scheme = overrides?.scheme ?? (layout.style === "type-only" ? "IO" : evidence.scheme);
   const spelling = { scheme, style: layout.style, blanks: layout.blanks };
-  const { documents, problems, votes } = assembleDocuments(path, blocks, layout, spelling, earlier?.documents);
+  const assembly =
+    (earlier && swap && reassemble(earlier.assembly, swap, layout, spelling)) ??
+    assemble(path, blocks, layout, spelling, earlier?.documents);
+  const { documents, votes } = assembly;
+  const problems = problemsIn(assembly, path);
   if (layout.labelColumns.length === 0 && documents.length > 0) problems.unshift(noEntityTags(path, text, layout));
   const order = overrides?.order ?? (votes < 0 ? "inner-first" : "outer-first");
   const conventions = { layout, spelling, order, nesting: options.nesting };
@@ -49,11 +60,12 @@ export function readColumns(path: string, text: string, options: ReadOptions, pr
     text,
     blocks,
     evidence,
+    assembly,
     conventions,
   };
 }
 
-function noEntityTags(path: string, text: string, layout: Layout): Problem {
+function noEntityTags(path: string, text: PiecedText, layout: Layout): Problem {
   const cause = whyNoTags(text, layout) ?? 'If one does, name it under "columns" in nestling.json.';
   const message = `No column holds entity tags such as B-LOC. ${cause}`;
   return { path, range: { from: 0, to: 0 }, severity: "warning", code: "no-entity-tags", message, fixes: [] };

@@ -1,5 +1,6 @@
 import { commonest, shareOf } from "../../base/collections";
-import { isBlank, linesOf } from "../text";
+import type { PiecedText } from "../piecedText";
+import { isBlank } from "../text";
 import { splitCells, trimLabel, type Separator } from "./cells";
 
 const [WINDOWS, LINES_PER_WINDOW] = [16, 150];
@@ -23,7 +24,7 @@ export function isDocumentStart(line: string): boolean {
   return line.includes("-DOCSTART-") && /^\s*-DOCSTART-(?:\s|$)/.test(line);
 }
 
-export function sampleOf(text: string, separatorOverride?: Separator): Sample {
+export function sampleOf(text: PiecedText, separatorOverride?: Separator): Sample {
   const lines = sampleLines(text).filter((line) => !isBlank(line) && !isDocumentStart(line));
   const body = lines.filter((line) => !line.startsWith("#") || /^#\S*\s+(?:O|[A-Z]-\S+)(?:\s|$)/.test(line));
   const separator = separatorOverride ?? (shareOf(body, (line) => line.trim().includes("\t")) >= 0.5 ? "tab" : "space");
@@ -45,14 +46,14 @@ function isHeader(cells: readonly string[]): boolean {
   return cells.some((cell) => TOKEN_HEADING.test(cell)) && cells.some((cell) => LABEL_HEADING.test(cell));
 }
 
-function sampleLines(text: string): string[] {
+function sampleLines(text: PiecedText): string[] {
   const lines: string[] = [];
   let reached = 0;
   for (let window = 0; window < WINDOWS; window++) {
     const start = Math.max(reached, Math.floor((text.length * window) / WINDOWS));
     let isPartial = start > reached;
     let count = 0;
-    for (const line of linesOf(text, start)) {
+    for (const line of text.linesFrom(start)) {
       if (!isPartial) lines.push(line.text);
       isPartial = false;
       reached = line.next;

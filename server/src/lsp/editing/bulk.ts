@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { messageOf, UserError } from "../../base/errors";
+import { isAtOrUnder } from "../../base/paths";
 import { CONFIG_NAME } from "../../config/config";
 import type { TextEdit } from "../../formats/annotatedFile";
 import type { Decision, DecisionDraft } from "../../review/decisionLines";
 import { newStep } from "../../review/decisions";
 import type { Host } from "../host";
-import { isAtOrUnder } from "../workspace/paths";
 import type { Project } from "../workspace/project";
 import type { Workspace } from "../workspace/workspace";
 import type { Delivery } from "./delivery";

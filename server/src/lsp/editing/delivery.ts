@@ -44,7 +44,7 @@ export class Delivery {
     const documentChanges = [...byPath].map(([path, edits]) => {
       const text = this.buffers.placed(path);
       return {
-        textDocument: { uri: text.uri, version: this.buffers.get(path)?.document.version ?? null },
+        textDocument: { uri: text.uri, version: this.buffers.get(path)?.version ?? null },
         edits: beforeFinalLineEnd(text.text, edits).map(({ range, newText }) => ({
           range: text.range(range),
           newText,

@@ -17,7 +17,7 @@ export function definitions({ workspace }: Service, cursor: Cursor): Location[] 
     return ranges.map((found) => text.location(found));
   };
   // BRAT also has spans that are no continuous entities: event triggers, and entities with gaps.
-  const spans = isBratFile(file) ? file.spans : [];
+  const spans = isBratFile(file) ? file.spans() : [];
 
   if (path === file.textPath) {
     const stated = cursor.entities
@@ -27,9 +27,17 @@ export function definitions({ workspace }: Service, cursor: Cursor): Location[] 
     return inAnnotations(stated ?? others.map(({ annotation }) => annotation.line));
   }
   if (!isBratFile(file)) return inText(cursor.entities.map(({ sentence, entity }) => rangeOf(sentence, entity)));
-  const reference = file.annotations.flatMap(({ references }) => references).find((name) => touches(name, range));
+  const reference = file
+    .annotations()
+    .flatMap(({ references }) => references)
+    .find((name) => touches(name, range));
   if (reference)
-    return inAnnotations(file.annotations.map(({ id }) => id).filter(({ text }) => text === reference.text));
+    return inAnnotations(
+      file
+        .annotations()
+        .map(({ id }) => id)
+        .filter(({ text }) => text === reference.text),
+    );
   return inText(spans.find(({ annotation }) => touches(annotation.line, range))?.fragments ?? []);
 }
 

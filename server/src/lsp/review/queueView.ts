@@ -1,4 +1,5 @@
 import { basename, dirname, relative, sep } from "node:path";
+import { isAtOrUnder } from "../../base/paths";
 import { sameSpan } from "../../corpus/span";
 import type {
   Facet,
@@ -12,7 +13,6 @@ import type {
 import { describeEvidence } from "../../review/evidenceText";
 import { groupMentions, type Group } from "../../review/groups";
 import type { Service } from "../service";
-import { isAtOrUnder } from "../workspace/paths";
 import type { Queued, Source } from "./corpusReview";
 import { describeSides, excerptOf, targetOf } from "./excerpts";
 import type { Listing } from "./review";

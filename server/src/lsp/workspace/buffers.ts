@@ -1,6 +1,6 @@
-import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import { diskFiles, type FileSource, type FolderEntry, type SourceText } from "../../formats/files";
+import { PiecedText } from "../../formats/piecedText";
 import { OpenBuffer } from "./openBuffer";
 import { stampOnDisk } from "./paths";
 import { PlacedText } from "./placedText";
@@ -9,8 +9,8 @@ import { PlacedText } from "./placedText";
 export class Buffers implements FileSource {
   private readonly byPath = new Map<string, OpenBuffer>();
 
-  open(path: string, document: TextDocument): void {
-    this.byPath.set(path, new OpenBuffer(path, document));
+  open(path: string, uri: string, version: number, text: string): void {
+    this.byPath.set(path, new OpenBuffer(path, uri, version, PiecedText.of(text)));
   }
 
   close(path: string): void {
@@ -45,13 +45,13 @@ export class Buffers implements FileSource {
 
   /** As the editor spells it, if the file is open. */
   uriOf(path: string): string {
-    return this.get(path)?.document.uri ?? URI.file(path).toString();
+    return this.get(path)?.uri ?? URI.file(path).toString();
   }
 
   placed(path: string): PlacedText {
     const buffer = this.get(path);
     // An open document keeps its line starts up to date, which saves finding them at each keystroke.
-    if (buffer && (buffer.unsaved || !buffer.hazard)) return new PlacedText(buffer.document);
-    return new PlacedText(TextDocument.create(this.uriOf(path), "", 0, this.textOf(path)));
+    if (buffer && (buffer.unsaved || !buffer.hazard)) return new PlacedText(buffer.uri, buffer.shown);
+    return new PlacedText(this.uriOf(path), PiecedText.of(this.textOf(path)));
   }
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { sameItems } from "../../base/collections";
+import { between, sameItems, sharedEnds, withMiddle } from "../../base/collections";
 import { sentencesOf, type LabelledSentence } from "../../corpus/document";
 import { sameEntity } from "../../corpus/span";
 import type { AnnotatedFile, Problem } from "../../formats/annotatedFile";
@@ -17,7 +17,8 @@ export class Corpus {
   readonly palette = new Palette();
   /** As it was when `lexicon` was last asked for. An edit can cost it a pass over the corpus, too much for each key. */
   readonly laggingLexicon = new Lexicon();
-  private readonly members = new Map<string, { file: AnnotatedFile; counted: LabelledSentence[] }>();
+  /** `counted` has each document's sentences as the lexicon knows them, which may be from an earlier reading. */
+  private readonly members = new Map<string, { file: AnnotatedFile; counted: LabelledSentence[][] }>();
   private readonly labelIndex = new LabelIndex();
   private readonly typeCounts = new Map<string, number>();
   /** What edits have done since the lexicon was last brought up to date. */
@@ -69,24 +70,27 @@ export class Corpus {
   put(file: AnnotatedFile): void {
     const known = this.members.get(file.textPath);
     if (known?.file === file) return;
-    const before = known?.counted ?? [];
-    const after: LabelledSentence[] = sentencesOf(file.documents);
-    const shorter = Math.min(before.length, after.length);
-    let [head, tail] = [0, 0];
-    while (head < shorter && sameLabels(before[head]!, after[head]!)) head++;
-    while (head + tail < shorter && sameLabels(before.at(-1 - tail)!, after.at(-1 - tail)!)) tail++;
+    const lists = known?.counted ?? [];
+    const sameDocuments = sharedEnds(known?.file.documents ?? [], file.documents);
+    const documents = between(file.documents, sameDocuments);
+    const before = between(lists, sameDocuments).flat();
+    const after: LabelledSentence[] = sentencesOf(documents);
+    const same = sharedEnds(before, after, sameLabels);
 
-    const added = after.slice(head, after.length - tail);
-    this.uncount(before.slice(head, before.length - tail));
+    const added = between(after, same);
+    this.uncount(between(before, same));
     this.countTypes(added, +1);
     if (known) this.count(added);
     else this.countInTurns(added);
-    const counted = before.slice(0, head).concat(added, before.slice(before.length - tail));
-    this.members.set(file.textPath, { file, counted });
+
+    const renewed = withMiddle(before, same, added);
+    let end = 0;
+    const byDocument = documents.map(({ sentences }) => renewed.slice(end, (end += sentences.length)));
+    this.members.set(file.textPath, { file, counted: withMiddle(lists, sameDocuments, byDocument) });
   }
 
   remove(textPath: string): void {
-    this.uncount(this.members.get(textPath)?.counted ?? []);
+    this.uncount(this.members.get(textPath)?.counted.flat() ?? []);
     this.members.delete(textPath);
   }
 

@@ -1,5 +1,6 @@
-import { TextDocument, type TextDocumentContentChangeEvent } from "vscode-languageserver-textdocument";
+import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { diskFiles, type SourceText } from "../../formats/files";
+import { PiecedText } from "../../formats/piecedText";
 import { stampOnDisk } from "./paths";
 
 /** Why saving from an editor would change more of a file than was edited. */
@@ -32,11 +33,14 @@ export class OpenBuffer {
 
   constructor(
     readonly path: string,
-    readonly document: TextDocument,
+    readonly uri: string,
+    public version: number,
+    public shown: PiecedText,
   ) {}
 
   update(changes: TextDocumentContentChangeEvent[], version: number): void {
-    TextDocument.update(this.document, changes, version);
+    this.shown = changes.reduce(applyChange, this.shown);
+    this.version = version;
     this.followDisk();
     this.compare();
   }
@@ -54,7 +58,8 @@ export class OpenBuffer {
 
   get source(): SourceText {
     if (!this.unsaved) return this.disk!;
-    return { text: this.document.getText(), encoding: this.disk?.encoding ?? "utf8", bom: this.disk?.bom ?? false };
+    const { encoding = "utf8", bom = false } = this.disk ?? {};
+    return { text: this.shown.toString(), pieced: this.shown, encoding, bom };
   }
 
   /** Changes whenever `source` does. */
@@ -69,13 +74,13 @@ export class OpenBuffer {
     this.diskStamp = stamp;
     this.disk = readIfPossible(this.path);
     this.diskHazard = this.disk && hazardOf(this.disk);
-    this.garbledWord = this.disk && garbledWordOf(this.disk.text, this.document.getText());
+    this.garbledWord = this.disk && garbledWordOf(this.disk.text, this.shown.toString());
     // Such a file is edited on disk, and the next edit need not wait for the editor to reload it.
     if (!wasOnlyDisguised || !this.diskHazard) this.compare();
   }
 
   private compare(): void {
-    const shown = this.document.getText();
+    const shown = this.shown.toString();
     const hazard = this.hazardIn(shown);
     const blur = { "line ends": evenLineEnds, encoding: asciiOnly, none: (text: string) => text }[hazard ?? "none"];
     this.state = { hazard, unsaved: !this.disk || blur(shown) !== blur(this.disk.text) };
@@ -88,6 +93,12 @@ export class OpenBuffer {
     if (this.diskHazard === "encoding" && /[\uFFFD\0]/.test(shown)) return "encoding";
     return hasIrregularLineEnds(this.disk!.text) && !hasIrregularLineEnds(shown) ? "line ends" : undefined;
   }
+}
+
+function applyChange(text: PiecedText, change: TextDocumentContentChangeEvent): PiecedText {
+  if (!("range" in change)) return PiecedText.of(change.text);
+  const [start, end] = [text.offsetAt(change.range.start), text.offsetAt(change.range.end)];
+  return text.replace({ from: Math.min(start, end), to: Math.max(start, end) }, change.text);
 }
 
 function readIfPossible(path: string): SourceText | undefined {

@@ -1,16 +1,10 @@
 import { statSync } from "node:fs";
-import { sep } from "node:path";
 import { URI } from "vscode-uri";
 
 /** Undefined for a document that is no file, such as an untitled one or a version from git. */
 export function pathOf(uri: string): string | undefined {
   const parsed = URI.parse(uri);
   return parsed.scheme === "file" ? parsed.fsPath : undefined;
-}
-
-export function isAtOrUnder(path: string, folder: string): boolean {
-  const [inner, outer] = [withLowerDrive(path), withLowerDrive(folder)];
-  return inner === outer || inner.startsWith(outer.endsWith(sep) ? outer : outer + sep);
 }
 
 /** An editor's URIs give `c:\`, where the command line and nestling.json mostly give `C:\`. */

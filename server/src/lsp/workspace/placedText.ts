@@ -1,25 +1,24 @@
 import type { Location, Position, Range } from "vscode-languageserver";
-import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { TextRange } from "../../corpus/document";
+import type { PiecedText } from "../../formats/piecedText";
 
-/** Translates between the offsets that readers count and an editor's lines and characters. Good until the next edit. */
+/** Translates between the offsets that readers count and an editor's lines and characters. */
 export class PlacedText {
-  constructor(private readonly document: TextDocument) {}
-
-  get uri(): string {
-    return this.document.uri;
-  }
+  constructor(
+    readonly uri: string,
+    private readonly content: PiecedText,
+  ) {}
 
   get text(): string {
-    return this.document.getText();
+    return this.content.toString();
   }
 
   positionAt(offset: number): Position {
-    return this.document.positionAt(offset);
+    return this.content.positionAt(offset);
   }
 
   offsetAt(position: Position): number {
-    return this.document.offsetAt(position);
+    return this.content.offsetAt(position);
   }
 
   range({ from, to }: TextRange): Range {
@@ -41,6 +40,6 @@ export class PlacedText {
   }
 
   slice({ from, to }: TextRange): string {
-    return this.text.slice(from, to);
+    return this.content.slice(from, to);
   }
 }

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { UserError } from "../../base/errors";
+import { isAtOrUnder } from "../../base/paths";
 import { CONFIG_NAME, editableCorpora, loadConfig, readOptionsOf, type Config } from "../../config/config";
 import { configSchema } from "../../config/schema";
 import type { ReadOptions } from "../../formats/annotatedFile";
 import { Audit } from "../../review/audit";
 import { DecisionLog } from "../../review/decisions";
-import { isAtOrUnder, stampOnDisk, withLowerDrive } from "./paths";
+import { stampOnDisk, withLowerDrive } from "./paths";
 
 /** A folder's nestling.json and .nestling/. One of these files being damaged does not stop the rest from working. */
 export class Project {

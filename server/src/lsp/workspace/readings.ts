@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { Emitter } from "vscode-languageserver";
+import { isAtOrUnder } from "../../base/paths";
 import type { AnnotatedFile, ReadOptions } from "../../formats/annotatedFile";
 import type { FileSource } from "../../formats/files";
 import { openAnnotated } from "../../formats/open";
 import type { Buffers } from "./buffers";
-import { isAtOrUnder } from "./paths";
 
 interface Reading {
   readonly file: AnnotatedFile | undefined;

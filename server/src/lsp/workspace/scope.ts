@@ -1,9 +1,9 @@
 import { dirname, join, relative, sep } from "node:path";
 import { UserError } from "../../base/errors";
+import { isAtOrUnder } from "../../base/paths";
 import type { AnnotatedFile, FormatName } from "../../formats/annotatedFile";
 import type { FileSource } from "../../formats/files";
 import { listFiles } from "../../formats/listFiles";
-import { isAtOrUnder } from "./paths";
 import type { Project } from "./project";
 
 /** Which files make up a corpus. */
