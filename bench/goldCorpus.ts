@@ -35,6 +35,10 @@ export async function readGold(
     .map((document) => document.map((sentence) => ({ ...sentence, candidates: candidates[index++] })));
 }
 
+export async function readSentences(path: string): Promise<LabelledSentence[]> {
+  return (await readGold([path])).flat();
+}
+
 /** The editor task: the suggestions inside the outermost labels, scored against the hidden inner ones. */
 export function scoreSuggestions(sentences: readonly GoldSentence[], options: SuggestOptions): Score {
   const comparisons = sentences.map((sentence) => ({

@@ -8,6 +8,7 @@ import { Command } from "commander";
 import type { PresetName } from "../../server/src/protocol/runs";
 import { cancelRun, enqueueRuns, followRun } from "../../server/src/runs/control";
 import { createRun, isActive, readRun } from "../../server/src/runs/store";
+import { quantile } from "../quantile";
 import { Client } from "./client";
 import { countingWorker } from "./countingWorker";
 import { accept, open, scroll, settle, type, type Opened } from "./gestures";
@@ -27,10 +28,6 @@ if (!options.brat && !modelText) program.help({ error: true });
 
 const scratch = mkdtempSync(join(tmpdir(), "nestling-bench-"));
 const report = (what: string, figure: string): void => console.log(`${what.padEnd(42)}${figure}`);
-
-function quantile(values: readonly number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? NaN;
-}
 
 function spread(times: readonly number[]): string {
   return `median ${quantile(times, 0.5).toFixed(0)} ms, 95% ${quantile(times, 0.95).toFixed(0)} ms, of ${times.length}`;

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { alignColumns, percent } from "../../server/src/cli/columns";
-import { readInput } from "../../server/src/cli/input";
 import { flatten, type LabelledSentence } from "../../server/src/corpus/document";
 import type { Entity } from "../../server/src/corpus/span";
 import { Inference } from "../../server/src/models/inference";
@@ -9,6 +8,7 @@ import { loadModel } from "../../server/src/models/modelFolder";
 import { defaultDecoder } from "../../server/src/runs/decoder";
 import { readEvents } from "../../server/src/runs/events";
 import { scoreNested } from "../../server/src/scoring/nested";
+import { readSentences } from "../goldCorpus";
 import { runSide, type Setting } from "./job";
 
 const MILESTONES = [0.6, 0.65, 0.7, 0.75];
@@ -23,15 +23,11 @@ interface Contest {
   readonly seconds: number;
 }
 
-export function sentencesOf(path: string): LabelledSentence[] {
-  const sentences = readInput([path]).documents.flatMap((document) => document.sentences);
-  return sentences.map(({ tokens, entities }) => ({ tokens, entities }));
-}
-
 /** @param minutes How long spaCy may train. */
 export async function compareWithSpacy(splits: Splits, minutes: number, setting: Setting): Promise<string> {
-  const [train, dev] = [splits.train, splits.dev].map((path) => sentencesOf(path).map(flatten));
-  const test = sentencesOf(splits.test);
+  const train = (await readSentences(splits.train)).map(flatten);
+  const dev = (await readSentences(splits.dev)).map(flatten);
+  const test = await readSentences(splits.test);
   const contests = {
     Nestling: await nestling(splits, test, setting),
     spaCy: runSide<Contest>("spacy", { train, dev, test, seconds: 60 * minutes }, setting),
@@ -76,7 +72,7 @@ async function nestling({ train, dev }: Splits, test: readonly LabelledSentence[
   const [{ model, weights }, decode] = [loadModel(out), defaultDecoder(out)];
   const inference = await Inference.create(model, weights, { device: "cpu", threads: setting.threads });
   // spaCy is warm from scoring the dev set.
-  await inference.candidates(sentencesOf(dev).map(({ tokens }) => tokens));
+  await inference.candidates((await readSentences(dev)).map(({ tokens }) => tokens));
   const start = performance.now();
   const candidates = await inference.candidates(test.map(({ tokens }) => tokens));
   const entities = candidates.map((found, index) => decode(test[index]!.tokens, found));

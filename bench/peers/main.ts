@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { Command, Option } from "commander";
 import { wholeNumber } from "../../server/src/cli/runOptions";
 import { defaultThreads } from "../../server/src/runs/devices";
-import { compareWithSpacy, sentencesOf, type Splits } from "./againstSpacy";
+import { readSentences } from "../goldCorpus";
+import { runProgram } from "../program";
+import { compareWithSpacy, type Splits } from "./againstSpacy";
 import { comparePrediction, compareTraining, saveUntrained } from "./againstTorch";
 import type { Job, Setting } from "./job";
 import { nestlingSide } from "./nestlingSide";
@@ -31,7 +33,7 @@ program
   .option("--batch-size <n>", "sentences in a step", wholeNumber(1), 32)
   .option("--steps <n>", "timed steps in a round", wholeNumber(1), 10)
   .action((corpus: string, options: Parameters<typeof compareTraining>[1]) =>
-    print((setting) => compareTraining(sentencesOf(corpus), options, setting)),
+    print(async (setting) => compareTraining(await readSentences(corpus), options, setting)),
   );
 
 program
@@ -41,7 +43,7 @@ program
   .option("--sentences <n>", "from the start of the corpus", wholeNumber(1), 300)
   .action((corpus: string, { model, sentences }: { model: string; sentences: number }) =>
     print(async (setting) => {
-      const [all, isRun] = [sentencesOf(corpus), existsSync(join(model, "model.json"))];
+      const [all, isRun] = [await readSentences(corpus), existsSync(join(model, "model.json"))];
       if (!isRun) await saveUntrained(model, all, setting.scratch);
       return comparePrediction(all.slice(0, sentences), isRun ? model : setting.scratch, setting);
     }),
@@ -61,4 +63,4 @@ program.command("side <job> <result>", { hidden: true }).action(async (job: stri
   writeFileSync(result, JSON.stringify(await nestlingSide(JSON.parse(readFileSync(job, "utf8")) as Job)));
 });
 
-void program.parseAsync();
+runProgram(program);

@@ -90,8 +90,17 @@ def predict(job, model):
     return {"seconds": seconds, "peakBytes": peak_bytes(), "entities": entities}
 
 
+def device_for(job):
+    if job["device"] == "cpu":
+        return "cpu"
+    if torch.cuda.is_available():
+        return "cuda"
+    print("PyTorch finds no CUDA device, so its figures are the CPU's.", file=sys.stderr)
+    return "cpu"
+
+
 if __name__ == "__main__":
     job = json.loads(Path(sys.argv[1]).read_text("utf8"))
     torch.set_num_threads(job["threads"])
-    model = SpanModel(job["model"]).to("cpu" if job["device"] == "cpu" else "cuda")
+    model = SpanModel(job["model"]).to(device_for(job))
     Path(sys.argv[2]).write_text(json.dumps((train if job["kind"] == "training" else predict)(job, model)))

@@ -1,11 +1,12 @@
 import { Command, Option } from "commander";
-import { messageOf, UserError } from "../../server/src/base/errors";
+import { UserError } from "../../server/src/base/errors";
 import { alignColumns, percent } from "../../server/src/cli/columns";
 import { decodeDefault } from "../../server/src/review/ranking";
 import { defaultRanking, type Ranking } from "../../server/src/review/weights";
 import { paperDecoder, type Decoder } from "../../server/src/runs/decoder";
 import { scoreNested } from "../../server/src/scoring/nested";
 import { scoreSuggestions } from "../goldCorpus";
+import { runProgram } from "../program";
 import { examplesIn, fitRanking } from "./fit";
 import { readSplit, type Split } from "./split";
 
@@ -20,18 +21,15 @@ const HEADINGS = [
   ["F1", "no model", "labels", "with model", "within", "overall", "within", "overall"],
 ];
 
-new Command("npm run bench:ranking --")
-  .description("Scores the default ranking against hidden inner labels, or fits it to those of the dev splits.")
-  .argument("<run...>", "runs that were trained on the flat labels of corpora that have nested ones")
-  .addOption(new Option("--split <name>", "what to score").choices(["train", "dev", "test"]).default("dev"))
-  .option("--fit", "fit new weights, score them, and print them for server/src/review/weights.ts")
-  .option("--leave-out", "also score each corpus with weights fitted to the others alone")
-  .action(run)
-  .parseAsync()
-  .catch((error: unknown) => {
-    console.error(messageOf(error));
-    process.exitCode = 1;
-  });
+runProgram(
+  new Command("npm run bench:ranking --")
+    .description("Scores the default ranking against hidden inner labels, or fits it to those of the dev splits.")
+    .argument("<run...>", "runs that were trained on the flat labels of corpora that have nested ones")
+    .addOption(new Option("--split <name>", "what to score").choices(["train", "dev", "test"]).default("dev"))
+    .option("--fit", "fit new weights, score them, and print them for server/src/review/weights.ts")
+    .option("--leave-out", "also score each corpus with weights fitted to the others alone")
+    .action(run),
+);
 
 async function run(runs: string[], { split, fit, leaveOut }: Options): Promise<void> {
   if (leaveOut && runs.length < 2) throw new UserError("--leave-out needs at least two runs.", "Name another.");

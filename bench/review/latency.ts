@@ -2,12 +2,12 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
-import { messageOf } from "../../server/src/base/errors";
 import { alignColumns } from "../../server/src/cli/columns";
 import type { Host } from "../../server/src/lsp/host";
 import { reviewHandlers } from "../../server/src/lsp/review/panel";
 import { Service } from "../../server/src/lsp/service";
 import type { Queue } from "../../server/src/protocol/reviewPanel";
+import { runProgram } from "../program";
 
 const ROUNDS = 5;
 
@@ -25,21 +25,18 @@ const host: Host = {
   log: console.error,
 };
 
-new Command("npm run bench:queue --")
-  .description(
-    "Measures the server's CPU time from a key in the review panel to the next group, on a copy of a corpus.",
-  )
-  .argument("<folder>", "annotated files of one format")
-  .action(async (folder: string) => {
-    const copy = mkdtempSync(join(tmpdir(), "nestling-bench-"));
-    cpSync(folder, copy, { recursive: true });
-    await measure(copy).finally(() => rmSync(copy, { recursive: true }));
-  })
-  .parseAsync()
-  .catch((error: unknown) => {
-    console.error(messageOf(error));
-    process.exitCode = 1;
-  });
+runProgram(
+  new Command("npm run bench:queue --")
+    .description(
+      "Measures the server's CPU time from a key in the review panel to the next group, on a copy of a corpus.",
+    )
+    .argument("<folder>", "annotated files of one format")
+    .action(async (folder: string) => {
+      const copy = mkdtempSync(join(tmpdir(), "nestling-bench-"));
+      cpSync(folder, copy, { recursive: true });
+      await measure(copy).finally(() => rmSync(copy, { recursive: true }));
+    }),
+);
 
 async function measure(folder: string): Promise<void> {
   const startPredictor = (): Promise<never> => Promise.reject(new Error("This benchmark loads no model."));

@@ -2,12 +2,13 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
-import { messageOf, UserError } from "../../server/src/base/errors";
+import { UserError } from "../../server/src/base/errors";
 import { alignColumns, percent } from "../../server/src/cli/columns";
 import { flatten } from "../../server/src/corpus/document";
 import { DecisionLog } from "../../server/src/review/decisions";
 import { Lexicon } from "../../server/src/review/lexicon";
 import { readGold, scoreSuggestions, type GoldSentence } from "../goldCorpus";
+import { runProgram } from "../program";
 import { plotCurves, type Point } from "./plot";
 import { simulateReview, type Setting } from "./simulation";
 
@@ -25,23 +26,20 @@ interface Options {
   readonly json?: boolean;
 }
 
-new Command("npm run bench:review --")
-  .description(`Simulates a reviewer who answers from a corpus's hidden inner labels. ${COUNTING}`)
-  .argument("<corpus...>", "files or folders with nested labels")
-  .option("--decisions <count>", "when to stop", Number, 300)
-  .option("--sentences <count>", "use only the corpus's first sentences", Number)
-  .option("--care <share>", "opt wrong mentions out until this share of an accepted group is right", Number, 0.7)
-  .option("--model <dir>", "rank with this run, which must have been trained on flat labels")
-  .option("--test <path...>", "also score the learnt ranking on this held-out split")
-  .option("--plot <file>", "write the curves as SVG")
-  .option("--project <dir>", "keep the flat corpus and the queue's decisions here, for train --keep-inner")
-  .option("--json", "print JSON")
-  .action(run)
-  .parseAsync()
-  .catch((error: unknown) => {
-    console.error(messageOf(error));
-    process.exitCode = 1;
-  });
+runProgram(
+  new Command("npm run bench:review --")
+    .description(`Simulates a reviewer who answers from a corpus's hidden inner labels. ${COUNTING}`)
+    .argument("<corpus...>", "files or folders with nested labels")
+    .option("--decisions <count>", "when to stop", Number, 300)
+    .option("--sentences <count>", "use only the corpus's first sentences", Number)
+    .option("--care <share>", "opt wrong mentions out until this share of an accepted group is right", Number, 0.7)
+    .option("--model <dir>", "rank with this run, which must have been trained on flat labels")
+    .option("--test <path...>", "also score the learnt ranking on this held-out split")
+    .option("--plot <file>", "write the curves as SVG")
+    .option("--project <dir>", "keep the flat corpus and the queue's decisions here, for train --keep-inner")
+    .option("--json", "print JSON")
+    .action(run),
+);
 
 async function run(corpus: string[], options: Options): Promise<void> {
   const { model, care, project } = options;

@@ -38,6 +38,15 @@ test("the command previews its extent, writes closed files on disk, and is one s
   expect(state()).toEqual([columns, mixed, config]);
 });
 
+test("an unsaved nestling.json is renamed in as the editor has it", async () => {
+  const config = '{ "version": 1, "types": ["LOC", "ORG"] }\n';
+  const editor = await editorWith({ "a.conll": columns, "nestling.json": config }).open("nestling.json");
+  await editor.open("a.conll");
+  editor.type("nestling.json", "[", '["PER", ');
+  await editor.applyEdit("", (await renameEdit(editor.service, editor.cursor("a.conll", "B-LOC"), "GPE"))!);
+  expect(editor.buffer("nestling.json")).toBe('{ "version": 1, "types": ["PER", "GPE", "ORG"] }\n');
+});
+
 test("entities that only the decisions file holds are renamed too", async () => {
   const [raw] = Object.keys(bsnlp) as [string];
   const editor = await editorWith(bsnlp).open(raw);

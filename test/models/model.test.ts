@@ -17,7 +17,7 @@ import { presets } from "../../server/src/runs/presets";
 import { floats, sizeOf } from "../../server/src/tensor/values";
 import { newModel } from "../../server/src/training/newModel";
 import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
-import { combinations, sentences, tinyModel } from "./tinyModels";
+import { combinations, sentences, tinyModel, variants } from "./tinyModels";
 
 const texts = sentences.map(({ tokens }) => tokens);
 
@@ -39,14 +39,17 @@ describe.each(combinations)("$head on $encoder", (choice) => {
       expect(await probabilities(tiny, [text])).toEqual(closeTo([together[index]]));
     }
   });
+});
 
-  gpuTest("WebGPU predicts what the CPU does, all on the device", async () => {
+gpuTest.each([...combinations, ...variants])(
+  "WebGPU predicts as the CPU, all on the device: $head on $encoder",
+  async (choice) => {
     const tiny = await tinyModel(choice);
     const { result, nodes } = await profiled(() => probabilities(tiny, texts, webGpu()));
     expectAllOnGpu(nodes);
     expect(result).toEqual(closeTo(await probabilities(tiny, texts)));
-  });
-});
+  },
+);
 
 test("types outside the target tagset are left out of the candidates, and the rest are unchanged", async () => {
   const { model, weights } = await tinyModel({ encoder: "builtin", head: "biaffine" });

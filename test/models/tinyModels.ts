@@ -22,8 +22,21 @@ export const combinations = [
   { encoder: "roberta", head: "dspert" },
 ];
 
+/** The encoders that differ from those only in their embeddings and names, which matters where each node is placed. */
+export const variants = [
+  { encoder: "distilbert", head: "biaffine" },
+  { encoder: "xlm-roberta", head: "spert" },
+];
+
 /** A model of a few thousand parameters, with the examples and batches to train it on. */
-export async function tinyModel({ encoder: name, head, topLayers = undefined, mixesLayers = false, dropout = 0 }) {
+export async function tinyModel({
+  encoder: name,
+  head,
+  topLayers = undefined,
+  mixesLayers = false,
+  dropout = 0,
+  lstmWidth = 4,
+}) {
   const encoder = name === "builtin" ? undefined : await openEncoder(fixture(name));
   const recipe = {
     ...presets.builtin.recipe,
@@ -31,7 +44,7 @@ export async function tinyModel({ encoder: name, head, topLayers = undefined, mi
     characterFilters: 4,
     encoderDropout: dropout,
     mixesLayers,
-    lstm: { width: 4, layers: 1, dropout },
+    lstm: { width: lstmWidth, layers: 1, dropout },
     biaffineWidth: 4,
   };
   const model = newModel({ encoder: name, head, topLayers }, recipe, sentences, encoder);

@@ -15,7 +15,7 @@ import {
   coefficients,
   rateFactor,
 } from "../../server/src/training/optimizer";
-import { combinations, tinyModel } from "../models/tinyModels";
+import { combinations, tinyModel, variants } from "../models/tinyModels";
 import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
 
 const schedule = { rate: 0.03, pretrainedRate: 0.003, warmUp: 0.1, weightDecay: 0.01 };
@@ -78,14 +78,32 @@ describe.each(combinations)("$head on $encoder", (choice) => {
     const { losses } = await train(choice, 40);
     expect(losses.at(-1)).toBeLessThan(losses[0] / 3);
   });
+});
 
-  gpuTest("WebGPU takes the CPU's steps, all on the device", async () => {
+gpuTest.each([...combinations, ...variants])(
+  "WebGPU takes the CPU's steps, all on the device: $head on $encoder",
+  async (choice) => {
     const onCpu = await train(choice, 2);
     const { result: onGpu, nodes } = await profiled(() => train(choice, 2, { hardware: webGpu() }));
     expectAllOnGpu(nodes);
     expect(onGpu.losses).toEqual(onCpu.losses.map((loss) => expect.closeTo(loss, 2)));
     expect(onGpu.bias).toEqual(onCpu.bias.map((value) => expect.closeTo(value, 3)));
-  });
+  },
+);
+
+// A software GPU's memory is the process's own, the runtime's pool of buffers included.
+gpuTest("device memory stays level from step to step", async () => {
+  const { model, weights, examples, batchOf } = await tinyModel({ ...combinations[0], lstmWidth: 192 });
+  const learner = new Learner(model, weights, { schedule, totalSteps: 16, hardware: webGpu() });
+  const sizes = [];
+  for (let step = 0; step < 16; step++) {
+    await learner.step(step, examples.slice(step % 2), batchOf);
+    const { rss, heapTotal, external } = process.memoryUsage();
+    sizes.push(rss - heapTotal - external);
+  }
+  await learner.dispose();
+  const weightsAndMoments = 3 * [...weights.values()].reduce((bytes, { data }) => bytes + data.byteLength, 0);
+  expect(sizes[15] - sizes[5]).toBeLessThan(5 * weightsAndMoments);
 });
 
 describe("a batch that is run in parts", () => {

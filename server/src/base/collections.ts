@@ -27,6 +27,10 @@ export function commonest<Item>(items: Iterable<Item>): Item | undefined {
 }
 
 /** From 0 to 1, and 0 for no items. */
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   return items.length === 0 ? 0 : items.filter(test).length / items.length;
 }

@@ -1,4 +1,4 @@
-import { countEach, getOrCreate } from "../base/collections";
+import { countEach, getOrCreate, sum } from "../base/collections";
 import { sentencesOf, type Document } from "./document";
 import { nested } from "./nesting";
 import { widthOf } from "./span";
@@ -65,8 +65,4 @@ export function profileOf(sources: ReadonlyMap<string, readonly Document[]>): Pr
       })
       .sort((a, b) => b.total - a.total),
   };
-}
-
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

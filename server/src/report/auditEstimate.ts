@@ -1,7 +1,8 @@
+import { sum } from "../base/collections";
 import { sameEntity, type Entity } from "../corpus/span";
 import type { Figure, Figures } from "../protocol/report";
 import { ratio, type Counts } from "../scoring/counts";
-import { mean, sum } from "./statistics";
+import { mean } from "./statistics";
 
 const Z_95 = 1.959964;
 

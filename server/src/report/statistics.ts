@@ -1,3 +1,4 @@
+import { sum } from "../base/collections";
 import type { Figure, Figures } from "../protocol/report";
 import type { Score } from "../scoring/counts";
 
@@ -27,10 +28,6 @@ export function pearson(pairs: readonly (readonly [number, number])[]): number |
   const centred = pairs.map(([x, y]) => [x - meanX, y - meanY] as const);
   const spread = Math.sqrt(sum(centred.map(([x]) => x * x)) * sum(centred.map(([, y]) => y * y)));
   return pairs.length < 3 || spread < 1e-12 ? undefined : sum(centred.map(([x, y]) => x * y)) / spread;
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 export function mean(values: readonly number[]): number {

@@ -1,9 +1,10 @@
+import { sum } from "../base/collections";
 import type { Transfer, TransferScores } from "../protocol/report";
 import { scoreOf, type Counts, type Score } from "../scoring/counts";
 import { groupsOf } from "./collections";
 import { bySeeds, sourcesName } from "./configurations";
 import type { LanguageScores } from "./languageScores";
-import { overSeeds, sum } from "./statistics";
+import { overSeeds } from "./statistics";
 import type { AnalysedRun } from "./study";
 
 /** Source sets against test languages, as in Tsygankova et al. (2019). Undefined with just one of each. */

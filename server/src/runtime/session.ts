@@ -129,9 +129,8 @@ export async function download(
   const found = new Map<string, Floats>();
   const remote = new Map<string, Resident>();
   for (const [name, result] of results) {
-    if (!(result instanceof Resident)) found.set(name, result);
-    else if (result.tensor.location !== "cpu") remote.set(name, result);
-    else found.set(name, { shape: result.tensor.dims, data: result.tensor.data as Float32Array });
+    if (result instanceof Resident) remote.set(name, result);
+    else found.set(name, result);
   }
   if (remote.size === 0) return found;
 

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
-import { shareOf } from "../../base/collections";
+import { shareOf, sum } from "../../base/collections";
 import { readConfiguredCorpus } from "../../config/config";
 import { profileOf, type Profile } from "../../corpus/statistics";
 import { documentsBySource } from "../../formats/sources";
 import type { RunRequest } from "../../protocol/runs";
-import { sum } from "../../report/statistics";
 import { prepareProjectFolder } from "../../review/decisions";
 import { readDataset } from "../../runs/dataset";
 import { planRun, type PlannedRun } from "../../runs/store";
