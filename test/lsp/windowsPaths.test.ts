@@ -1,10 +1,16 @@
+import { existsSync, realpathSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { isAtOrUnder } from "../../server/src/base/paths";
+import { editableCorpora } from "../../server/src/config/config";
 import { diskFiles } from "../../server/src/formats/files";
 import { pathOf } from "../../server/src/lsp/workspace/paths";
 import { FakeEditor } from "./fakeEditor";
 
 vi.mock("node:path", async (original) => (await original()).win32);
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  return { ...fs, existsSync: vi.fn(fs.existsSync) };
+});
 
 test("a Windows folder holds its files, however the drive's letter is written", () => {
   // Off Windows, a URI keeps its slashes.
@@ -26,4 +32,13 @@ test("the paths of nestling.json are spelt as the editor spells them, so that no
   const { service } = new FakeEditor("c:\\work");
   expect(service.activeModel).toBe("c:\\work\\run");
   expect(service.project.corpora).toEqual([["c:\\work\\train.conll"]]);
+});
+
+test("a corpus's paths take the disk's letter case, but keep their links", () => {
+  const onDisk = { "c:\\work\\Data\\a.conll": "C:\\work\\data\\a.conll", "c:\\work\\link": "C:\\work\\data" };
+  const real = vi.spyOn(realpathSync, "native").mockImplementation((path) => onDisk[path] ?? path);
+  existsSync.mockReturnValue(true);
+  onTestFinished(() => (real.mockRestore(), existsSync.mockReset()));
+  const corpora = { news: { train: ["Data/a.conll"], dev: ["link"], test: [] } };
+  expect(editableCorpora("c:\\work", { corpora })).toEqual([["c:\\work\\data\\a.conll", "c:\\work\\link"]]);
 });

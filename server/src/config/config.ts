@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import {
   applyEdits,
   modify,
@@ -113,8 +113,15 @@ export function editableCorpora(root: string, { corpora }: Config): string[][] {
   return Object.values(corpora).map(({ train, dev, test }) =>
     [...train, ...dev, ...test]
       .map((part) => resolve(root, part))
-      .filter((path) => isAtOrUnder(realPathOf(path), realPathOf(root))),
+      .filter((path) => isAtOrUnder(realPathOf(path), realPathOf(root)))
+      .map((path) => speltAsOnDisk(path, root)),
   );
+}
+
+/** Where the disk ignores letter case, a file in two spellings would be read twice, and then edited twice. */
+function speltAsOnDisk(path: string, root: string): string {
+  const real = join(root, relative(realPathOf(root), realPathOf(path)));
+  return real.toLowerCase() === path.toLowerCase() ? real : path;
 }
 
 function realPathOf(path: string): string {

@@ -69,11 +69,11 @@ function read(
   const prose = files.read(textPath)!;
   const annotations = annotationPath === undefined ? NO_TEXT : files.read(annotationPath)!;
   const pair = { textPath, annotationPath: annotationPath ?? textPath, prose, annotations };
-  const labels = annotations.pieced ?? PiecedText.of(annotations.text);
-  if (format !== "text") refuseLongLines(labels);
+  const annotationText = annotations.pieced ?? PiecedText.of(annotations.text);
+  if (format !== "text") refuseLongLines(annotationText);
   switch (format) {
     case "conll":
-      return readColumns(textPath, labels, options, options.previous);
+      return readColumns(textPath, annotationText, options, options.previous);
     case "jsonl":
       return readJsonl(textPath, prose.text);
     case "brat":

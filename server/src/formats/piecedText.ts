@@ -19,7 +19,7 @@ class Piece {
 export class PiecedText {
   /** Where each piece starts, and at last the length. */
   private readonly starts: readonly number[];
-  private lineStarts: readonly number[] | undefined;
+  private knownFirstLines: readonly number[] | undefined;
 
   private constructor(
     private readonly pieces: readonly Piece[],
@@ -98,7 +98,7 @@ export class PiecedText {
   }
 
   private get firstLines(): readonly number[] {
-    return (this.lineStarts ??= runningTotals(this.pieces.map(({ lines }) => lines.lineEnds)));
+    return (this.knownFirstLines ??= runningTotals(this.pieces.map(({ lines }) => lines.lineEndCount)));
   }
 
   private pieceAt(offset: number): number {

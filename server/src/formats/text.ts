@@ -50,7 +50,7 @@ export class LineIndex {
     while (lineEnd.test(text)) this.starts.push(lineEnd.lastIndex);
   }
 
-  get lineEnds(): number {
+  get lineEndCount(): number {
     return this.starts.length - 1;
   }
 

@@ -55,8 +55,8 @@ export function readBrat(pair: Pair, files: FileSource): BratFile {
     plan: (changes) => planStandoff(changes, parsed()),
     planRange: (range, type) => planStandoffRange(range, type, parsed()),
     typeRanges: (name) =>
-      parsed()
-        .lines.annotations.filter(isSpanLine)
+      parseStandoff(pair.annotations.text)
+        .annotations.filter(isSpanLine)
         .flatMap(({ type }) => (type.text === name ? type : [])),
     extras: () => extrasOf(parsed()),
     configuration,
@@ -94,13 +94,13 @@ function parsePair(pair: Pair, configuration: BratConfiguration): ParsedPair {
   return { ...standoff, documents, prose, references, eventTypes, lines, spans, entities, spanProblems };
 }
 
-function problemsOf(pair: ParsedPair): Problem[] {
-  const { lines, references, spans, entities, spanProblems } = pair;
+function problemsOf(parsed: ParsedPair): Problem[] {
+  const { lines, references, spans, entities, spanProblems } = parsed;
   return [
-    ...lineProblems(lines, references, pair),
+    ...lineProblems(lines, references, parsed),
     ...spanProblems,
-    ...countingProblem(spans, pair),
-    ...repeatedEntities(entities, references, pair),
+    ...countingProblem(spans, parsed),
+    ...repeatedEntities(entities, references, parsed),
   ];
 }
 

@@ -27,17 +27,9 @@ export function definitions({ workspace }: Service, cursor: Cursor): Location[] 
     return inAnnotations(stated ?? others.map(({ annotation }) => annotation.line));
   }
   if (!isBratFile(file)) return inText(cursor.entities.map(({ sentence, entity }) => rangeOf(sentence, entity)));
-  const reference = file
-    .annotations()
-    .flatMap(({ references }) => references)
-    .find((name) => touches(name, range));
-  if (reference)
-    return inAnnotations(
-      file
-        .annotations()
-        .map(({ id }) => id)
-        .filter(({ text }) => text === reference.text),
-    );
+  const annotations = file.annotations();
+  const reference = annotations.flatMap(({ references }) => references).find((name) => touches(name, range));
+  if (reference) return inAnnotations(annotations.map(({ id }) => id).filter(({ text }) => text === reference.text));
   return inText(spans.find(({ annotation }) => touches(annotation.line, range))?.fragments ?? []);
 }
 

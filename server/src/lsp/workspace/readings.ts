@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { Emitter } from "vscode-languageserver";
-import { isAtOrUnder } from "../../base/paths";
+import { foldersAbove } from "../../base/paths";
 import type { AnnotatedFile, ReadOptions } from "../../formats/annotatedFile";
 import type { FileSource } from "../../formats/files";
 import { openAnnotated } from "../../formats/open";
@@ -46,8 +46,9 @@ export class Readings {
   /** Reads again whatever rests on these files or folders. */
   refresh(changed: readonly string[]): void {
     const exactly = new Set(changed.flatMap((path) => [path, dirname(path)]));
-    const gone = changed.filter((path) => this.buffers.stamp(path) === "");
-    const isChanged = (path: string): boolean => exactly.has(path) || gone.some((folder) => isAtOrUnder(path, folder));
+    const gone = new Set(changed.filter((path) => this.buffers.stamp(path) === ""));
+    const isChanged = (path: string): boolean =>
+      exactly.has(path) || (gone.size > 0 && foldersAbove(path).some((folder) => gone.has(folder)));
     for (const [path, { sources }] of [...this.byPath]) if ([...sources.keys()].some(isChanged)) this.get(path);
   }
 

@@ -1,6 +1,6 @@
 import { dirname, join, relative, sep } from "node:path";
 import { UserError } from "../../base/errors";
-import { isAtOrUnder } from "../../base/paths";
+import { foldersAbove, isAtOrUnder } from "../../base/paths";
 import type { AnnotatedFile, FormatName } from "../../formats/annotatedFile";
 import type { FileSource } from "../../formats/files";
 import { listFiles } from "../../formats/listFiles";
@@ -59,10 +59,4 @@ function covers({ parts, withSubfolders }: Scope, path: string): boolean {
     const steps = relative(part, path).split(sep);
     return (withSubfolders || steps.length === 1) && !steps.some((step) => /^(\.|node_modules$)/.test(step));
   });
-}
-
-/** Nearest first. */
-function foldersAbove(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...foldersAbove(parent)];
 }
