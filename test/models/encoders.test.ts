@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TransformerEncoder } from "../../server/src/models/encoders/transformer";
 import { Forward } from "../../server/src/models/forward";
@@ -6,6 +7,7 @@ import { Pass } from "../../server/src/models/pass";
 import { openEncoder } from "../../server/src/models/pretrained/encoderFiles";
 import { row } from "../../server/src/models/tableRows";
 import { cpu, gpuTest, webGpu } from "../support/devices";
+import { folderWith } from "../support/folder";
 import { fixture } from "./tinyModels";
 
 const { sentences, encoders } = JSON.parse(readFileSync(fixture("reference.json"), "utf8"));
@@ -43,6 +45,16 @@ test.each(families)("a tiny %s has the pieces and states that transformers gives
 );
 
 gpuTest("the same holds on WebGPU", () => checkAgainstTransformers("bert", fixture("bert"), webGpu()));
+
+test("an encoder with another tokenizer is another encoder, whose cached features do not apply", async () => {
+  const folder = folderWith();
+  cpSync(fixture("bert"), folder, { recursive: true });
+  const identity = async () => (await openEncoder(folder)).identity;
+  const before = await identity();
+  expect(await identity()).toBe(before);
+  appendFileSync(join(folder, "tokenizer.json"), "\n");
+  expect(await identity()).not.toBe(before);
+});
 
 for (const name of hubNames) {
   test.skipIf(!wanted(name))(`${name} has the pieces and states that transformers gives it`, () =>

@@ -24,7 +24,7 @@ export class FrozenCache {
   private readonly folder: string;
   private readonly shards = new Map<string, Safetensors>();
 
-  /** @param identity Tells this encoder's weights from any other's. */
+  /** @param identity Tells this encoder from any other. */
   constructor(
     private readonly encoder: TransformerEncoder,
     identity: string,

@@ -15,7 +15,7 @@ const REPLACE = "Replace the file, or delete its model from the Hugging Face cac
 export interface PretrainedEncoder {
   readonly config: TransformerConfig;
   readonly wordPieces: WordPieces;
-  /** Changes when the weights' file does. */
+  /** Changes when one of its files does. */
   readonly identity: string;
   tensor(name: string, shape: readonly number[]): Floats;
 }
@@ -38,13 +38,17 @@ export async function openEncoder(name: string, options: DownloadOptions = {}): 
   const config = readConfig(join(folder, "config.json"));
   const weights = new Safetensors(join(folder, "model.safetensors"), REPLACE);
   const storedNames = new Map(weights.names.map((stored) => [bertName(stored), stored]));
-  const { size, mtimeMs } = statSync(weights.path);
   return {
     config,
     wordPieces: readWordPieces(join(folder, "tokenizer.json"), REPLACE),
-    identity: [realpathSync(weights.path), size, mtimeMs].join(":"),
+    identity: FILES.map((file) => stampOf(join(folder, file))).join(),
     tensor: (tensor, shape) => weights.read(storedNames.get(tensor) ?? tensor, shape),
   };
+}
+
+function stampOf(path: string): string {
+  const { size, mtimeMs } = statSync(path);
+  return [realpathSync(path), size, mtimeMs].join(":");
 }
 
 function readConfig(path: string): TransformerConfig {
