@@ -9,6 +9,8 @@ import { SCREEN_LINES, type Client } from "./client";
 const KEYS_PER_PLACE = 20;
 const PAUSE_MS = 320;
 const QUIET_MS = 1000;
+/** Its multiples spread evenly, yet never meet the same line in each copy of a repeated file. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** In a column file the user reads and edits one document. In a pair they are two. */
 export interface Opened {
@@ -46,8 +48,8 @@ export async function settle({ events }: Client): Promise<void> {
 export async function type({ client, labels }: Opened, keystrokes: number): Promise<number[]> {
   const times: number[] = [];
   const places = keystrokes / KEYS_PER_PLACE;
-  for (let place = 0; place < places; place++) {
-    let line = Math.floor((labels.lineCount * place) / places);
+  for (let place = 1; place <= places; place++) {
+    let line = Math.floor(labels.lineCount * ((place * GOLDEN_RATIO) % 1));
     const lengthOf = (): number => labels.getText(Range.create(line, 0, line + 1, 0)).trimEnd().length;
     while (lengthOf() === 0) line++;
     client.scrollTo(labels, Math.max(0, line - SCREEN_LINES / 2));

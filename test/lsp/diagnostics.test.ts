@@ -51,6 +51,21 @@ describe("suggestions", () => {
     await expect.poll(latest, { timeout: 60_000 }).toEqual(["11 GPE"]);
   });
 
+  test("do so in a pair too, which is read whole at each key", async () => {
+    const editor = await editorWith(brat).open("a.ann");
+    await editor.open("a.txt");
+    expect(editor.suggestions("a.txt")).toEqual(["LOC: Norway"]);
+    const published = vi.spyOn(editor, "publish");
+    const afterTyping = (before, after) => {
+      editor.type("a.ann", before, after);
+      editor.service.publisher.publish("edited");
+      const [, , diagnostics] = published.mock.calls.findLast(([uri]) => uri === editor.uri("a.txt"));
+      return diagnostics.filter(({ code }) => code === "suggestion").map(({ message }) => message.slice(0, 3));
+    };
+    expect(afterTyping(standoff, standoff.replaceAll("LOC", "GPE"))).toEqual(["LOC"]);
+    expect(afterTyping("32 46\tBank of Norway", "32 36\tBank")).toEqual([]);
+  });
+
   test("come from all of a large file, also one that is edited while it is being counted", async () => {
     const editor = editorWith({ "a.conll": `${bank}\n${"Oslo B-LOC\n\n".repeat(2000)}${country}` });
     const counted = editor.open("a.conll");

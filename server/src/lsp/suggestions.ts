@@ -1,10 +1,13 @@
+import { sameItems } from "../base/collections";
 import type { Sentence } from "../corpus/document";
-import type { Entity, Span } from "../corpus/span";
+import { sameEntity, type Entity, type Span } from "../corpus/span";
 import type { AnnotatedFile } from "../formats/annotatedFile";
+import { sentenceAt } from "../formats/changes";
+import { isColumnFile } from "../formats/conll/read";
 import type { FileDecisions, SentenceDecisions } from "../review/fileDecisions";
 import { suggestAll } from "../review/missed";
 import type { Suggestion } from "../review/ranking";
-import { placesIn, type Mention, type Place } from "./places";
+import { placesIn, placesOf, type Mention, type Place } from "./places";
 import type { Service } from "./service";
 
 /** How far from the screen suggestions are looked for, which bounds the work of a keystroke and of the model. */
@@ -30,6 +33,7 @@ export class FileSuggestions {
     private readonly renewsVisible = false,
   ) {
     this.ranked = earlier?.ranked ?? new WeakMap();
+    if (earlier && earlier.file !== file && !isColumnFile(file)) this.inherit(earlier.file);
     this.lags = earlier !== undefined;
     this.decisions = service.workspace.projectOf(file.textPath).decisionsIfReadable?.forFile(file);
   }
@@ -62,6 +66,21 @@ export class FileSuggestions {
       }
     }
     return { searched, found };
+  }
+
+  /** A pair is read whole at each edit, so its unchanged sentences are new objects too. */
+  private inherit(earlier: AnnotatedFile): void {
+    for (const { sentence, at } of placesOf(this.file)) {
+      const twin = sentenceAt(earlier.documents, at);
+      const ranked = twin && this.ranked.get(twin);
+      if (
+        ranked &&
+        sameItems(twin.tokens, sentence.tokens) &&
+        sameItems(twin.entities, sentence.entities, sameEntity)
+      ) {
+        this.ranked.set(sentence, ranked);
+      }
+    }
   }
 
   private rankedAt(place: Place): Ranked {
