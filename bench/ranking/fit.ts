@@ -32,7 +32,19 @@ export function examplesIn({ sentences, lexicons }: Split): Example[] {
 
 export function fitRanking(examples: readonly Example[]): Ranking {
   const fitFor = (backing: Backing): Weights => fit(examples.filter((example) => example.backing === backing));
-  return { lexicon: fitFor("lexicon"), both: fitFor("both"), model: fitFor("model") };
+  const lexicon = fitFor("lexicon");
+  // What a model adds to the lexicon varies much from corpus to corpus, so it is trusted only half as far as was fitted.
+  return { lexicon, both: midway(fitFor("both"), lexicon), model: fitFor("model") };
+}
+
+function midway(full: Weights, reduced: Weights): Weights {
+  const names = Object.keys(full) as (keyof Weights)[];
+  const means = names.map((name) => [name, rounded((full[name]! + (reduced[name] ?? 0)) / 2)]);
+  return Object.fromEntries(means) as Weights;
+}
+
+function rounded(weight: number): number {
+  return Math.round(100 * weight) / 100;
 }
 
 /** Logistic regression by Newton's method, rounded to two places. Signals that never vary are left out. */
@@ -59,7 +71,7 @@ function fit(examples: readonly Example[]): Weights {
     weights = weights.map((weight, i) => weight + change[i]!);
     if (change.every((each) => Math.abs(each) < 1e-3)) break;
   }
-  const [bias, ...rest] = weights.map((weight) => Math.round(100 * weight) / 100);
+  const [bias, ...rest] = weights.map(rounded);
   return { bias: bias!, ...Object.fromEntries(names.map((name, i) => [name, rest[i]])) };
 }
 
