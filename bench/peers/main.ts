@@ -12,7 +12,7 @@ import { comparePrediction, compareTraining, saveUntrained } from "./againstTorc
 import type { Job, Setting } from "./job";
 import { nestlingSide } from "./nestlingSide";
 
-const ENCODER = "a hub name, a folder, or a shape such as 12x768 for random weights";
+const ENCODER = "a hub name, a folder, or for random weights a shape such as 12x768, whose width is a multiple of 12";
 
 const program = new Command("npm run bench:peers --")
   .option("--python <program>", "one that has torch, transformers and spacy", "python3")
