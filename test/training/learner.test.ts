@@ -6,15 +6,9 @@ import { Pass } from "../../server/src/models/pass";
 import { gradients } from "../../server/src/tensor/gradients";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats } from "../../server/src/tensor/values";
+import { fastestAdamW } from "../../server/src/training/adamWInPlace";
 import { Learner } from "../../server/src/training/learner";
-import {
-  adamW,
-  adamWInPlace,
-  clipped,
-  clippingFactor,
-  coefficients,
-  rateFactor,
-} from "../../server/src/training/optimizer";
+import { adamW, clipped, clippingFactor, coefficients, rateFactor } from "../../server/src/training/optimizer";
 import { combinations, tinyModel, variants } from "../models/tinyModels";
 import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
 
@@ -183,7 +177,7 @@ test("AdamW with clipping follows the textbook formulas, in a graph and in place
     );
     ours = Object.fromEntries([...values].map(([key, { data }]) => [key.slice(1), [...data]]));
     const array = Float32Array.from(g);
-    adamWInPlace(inPlace, array, clippingFactor([array]), coefficients(step, 0.1, 0.01));
+    fastestAdamW()(inPlace, array, clippingFactor([array]), coefficients(step, 0.1, 0.01));
 
     for (const i of [0, 1]) {
       const gi = g[i] * Math.min(1, 5 / Math.hypot(...g));

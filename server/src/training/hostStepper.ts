@@ -1,7 +1,8 @@
 import type { Weights } from "../models/pass";
 import { Session, type Hardware } from "../runtime/session";
 import { floats, type Values } from "../tensor/values";
-import { adamWInPlace, clippingFactor } from "./optimizer";
+import { fastestAdamW } from "./adamWInPlace";
+import { clippingFactor } from "./optimizer";
 import { carried, next, type StepGraph } from "./stepGraph";
 import { groupOf, slotNames, useRows, type Step, type Stepper } from "./stepper";
 
@@ -10,6 +11,7 @@ import { groupOf, slotNames, useRows, type Step, type Stepper } from "./stepper"
  * it returns, and copying new weights and moments would take longer than computing them here does.
  */
 export class HostStepper implements Stepper {
+  private readonly update = fastestAdamW();
   private session?: Session;
 
   constructor(
@@ -31,7 +33,7 @@ export class HostStepper implements Stepper {
     parameters.forEach((parameter, index) => {
       const [{ name }, used] = [parameter, inUse[index]!];
       const [weight, m, v] = used.map(({ data }) => data) as [Float32Array, Float32Array, Float32Array];
-      adamWInPlace({ weight, m, v }, gradients[index]!, scale, step.coefficients[groupOf(parameter)]);
+      this.update({ weight, m, v }, gradients[index]!, scale, step.coefficients[groupOf(parameter)]);
       slotNames(name).forEach((slot, at) => tables.get(name)?.write(this.state.get(slot)!, used[at]!));
     });
     return loss;

@@ -1,7 +1,7 @@
 import { Tensor } from "../tensor/tensor";
 
-const BETA_1 = 0.9;
-const BETA_2 = 0.999;
+export const BETA_1 = 0.9;
+export const BETA_2 = 0.999;
 const EPSILON = 1e-8;
 const MAX_GRADIENT_NORM = 5;
 
@@ -57,26 +57,6 @@ export function clipped(gradients: readonly Tensor[]): Tensor[] {
   const squares = Tensor.stack(gradients.map((gradient) => gradient.square().total()));
   const factor = Tensor.scalar(MAX_GRADIENT_NORM).div(squares.total().map("sqrt").maximum(MAX_GRADIENT_NORM));
   return gradients.map((gradient) => gradient.mul(factor));
-}
-
-/** {@link adamW} on arrays, for the gradient times `scale`. `fround` lets V8 take the faster 32-bit root and quotient. */
-export function adamWInPlace(
-  slot: Slot<Float32Array>,
-  gradient: Float32Array,
-  scale: number,
-  k: Coefficients<number>,
-): void {
-  const [{ weight, m, v }, { decay, stepSize }] = [slot, k];
-  const epsilon = Math.fround(k.epsilon);
-  for (let index = 0; index < weight.length; index++) {
-    const g = gradient[index]! * scale;
-    const nextM = Math.fround(m[index]! * BETA_1 + g);
-    const nextV = Math.fround(v[index]! * BETA_2 + g * g);
-    const change = Math.fround(nextM / Math.fround(Math.fround(Math.sqrt(nextV)) + epsilon));
-    weight[index] = weight[index]! * decay - change * stepSize;
-    m[index] = nextM;
-    v[index] = nextV;
-  }
 }
 
 /** What {@link clipped} multiplies by, for arrays. */
