@@ -1,36 +1,28 @@
-import { spanText, type Document, type Sentence } from "../corpus/document";
+import { spanText, type Sentence } from "../corpus/document";
 import { forEachOverlap } from "../corpus/overlaps";
 import { crosses, sameSpan, type Entity } from "../corpus/span";
 import type { AnnotatedFile, Change, Fix, Problem, SentenceAddress } from "./annotatedFile";
 import { allowOverlap, allows, declareType, type Overlap } from "./brat/configuration";
 import { isBratFile } from "./brat/read";
 import { sentenceAt } from "./changes";
+import { summariseLabels } from "./labelSummary";
 import { rangeOf } from "./prose";
 import { isSlipFor, likeness, typesWithoutSlips } from "./typeNames";
 import { quote } from "./wording";
 
 const MOST_TYPES_OFFERED = 6;
 
-/** A document's entities by type, and the indexes of the sentences in which some overlap. */
-interface Summary {
-  readonly types: Map<string, number>;
-  readonly overlapping: number[];
-}
-
-/** An edit leaves the other documents of a column file as they are. */
-const summarised = new WeakMap<Document, Summary>();
-
 /** What is wrong with labels that were read well, in any format: their types, and how they overlap. */
-export function labelProblems(file: AnnotatedFile): Problem[] {
+export function labelProblems(file: AnnotatedFile, previous?: AnnotatedFile): Problem[] {
   const problems: Problem[] = [];
-  const summaries = file.documents.map(summaryOf);
-  const counts = new Map<string, number>();
-  for (const { types } of summaries) types.forEach((count, type) => counts.set(type, (counts.get(type) ?? 0) + count));
+  const { types: counts, byDocument } = summariseLabels(file.documents, previous?.documents);
   const known = file.declaredTypes.size > 0 ? new Set(file.declaredTypes.keys()) : typesWithoutSlips(counts);
   const unknown = [...counts.keys()].filter((type) => !known.has(type));
-  summaries.forEach(({ types, overlapping }, documentIndex) => {
+  byDocument.forEach(({ types, overlapping }, documentIndex) => {
+    const hasUnknown = unknown.some((type) => types.has(type));
+    if (!hasUnknown && overlapping.length === 0) return;
     const { sentences } = file.documents[documentIndex]!;
-    for (const sentenceIndex of unknown.some((type) => types.has(type)) ? sentences.keys() : overlapping) {
+    for (const sentenceIndex of hasUnknown ? sentences.keys() : overlapping) {
       const at = { documentIndex, sentenceIndex };
       const { entities } = sentences[sentenceIndex]!;
       for (const entity of entities) if (!known.has(entity.type)) problems.push(unknownType(file, at, entity, known));
@@ -41,19 +33,6 @@ export function labelProblems(file: AnnotatedFile): Problem[] {
     }
   });
   return problems;
-}
-
-function summaryOf(document: Document): Summary {
-  let summary = summarised.get(document);
-  if (summary) return summary;
-  summarised.set(document, (summary = { types: new Map(), overlapping: [] }));
-  const { types, overlapping } = summary;
-  document.sentences.forEach(({ entities }, sentenceIndex) => {
-    for (const { type } of entities) types.set(type, (types.get(type) ?? 0) + 1);
-    if (entities.some(({ start }, index) => index > 0 && start < entities[index - 1]!.end))
-      overlapping.push(sentenceIndex);
-  });
-  return summary;
 }
 
 /** A problem with one entity, shown where the annotation file states it. Its fixes are planned when asked for. */

@@ -40,7 +40,7 @@ export function openAnnotated(path: string, source: FileSource, options: OpenOpt
     const typed = isOpenTagset ? { ...file, declaredTypes: new Map(options.types.map((type) => [type, {}])) } : file;
     const paths = [...new Set([file.textPath, file.annotationPath])];
     const problems = [...paths.flatMap((one) => encodingProblems(one, files.read(one)!)), ...file.problems];
-    return { ...typed, problems: [...problems, ...labelProblems(typed)] };
+    return { ...typed, problems: [...problems, ...labelProblems(typed, options.previous)] };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const refused = unreadable(recognised.format, recognised.annotationPath ?? path, error);

@@ -7,7 +7,7 @@ import type { Service } from "./service";
 import { FileSuggestions } from "./suggestions";
 import type { OpenBuffer } from "./workspace/openBuffer";
 
-/** Predictions and the files of a corpus arrive many to the second, and the screen need not follow each. */
+/** Predictions and the files of a corpus arrive many to the second, and the screen need not follow those out of sight. */
 const BACKGROUND_DELAY_MS = 150;
 
 /** Whose suggestions a pass works out anew, from the least to the most. The rest follow when the user pauses. */
@@ -33,7 +33,11 @@ export class Publisher {
 
   constructor(private readonly service: Service) {
     service.onDidChange(() => this.refreshLater());
-    service.predictions.onDidPredict(() => this.refreshLater());
+    service.predictions.onDidPredict((sentences) => {
+      const isAwaited = [...this.views.values()].some((view) => sentences.some((sentence) => view.shows(sentence)));
+      if (isAwaited) this.refresh("visible");
+      else this.refreshLater();
+    });
   }
 
   /** After the messages that have already arrived, so that a burst of keystrokes costs one pass. */

@@ -1,5 +1,5 @@
 import { sameItems } from "../base/collections";
-import type { Sentence } from "../corpus/document";
+import type { LabelledSentence, Sentence } from "../corpus/document";
 import { sameEntity, type Entity, type Span } from "../corpus/span";
 import type { AnnotatedFile } from "../formats/annotatedFile";
 import { sentenceAt } from "../formats/changes";
@@ -21,6 +21,7 @@ interface Ranked {
 /** What is suggested in one reading of a file. Every feature asks here. Make a new one after any change. */
 export class FileSuggestions {
   private readonly ranked: WeakMap<Sentence, Ranked>;
+  private onScreen: readonly Place[] = [];
   private rank: ((place: Place) => Ranked) | undefined;
   private readonly lags: boolean;
   private readonly decisions: FileDecisions | undefined;
@@ -53,7 +54,8 @@ export class FileSuggestions {
 
   /** Searches the visible sentences and then outwards from them, until it has `limit`. Both lists are in that order. */
   around(visible: Span, limit: number): { searched: Place[]; found: Mention<Suggestion>[] } {
-    const searched = placesIn(this.file, visible);
+    this.onScreen = placesIn(this.file, visible);
+    const searched = [...this.onScreen];
     if (this.renewsVisible) for (const { sentence } of searched) this.ranked.delete(sentence);
     const found = searched.flatMap((place) => this.in(place));
     const above = placesIn(this.file, { start: visible.start - NEARBY_SENTENCES, end: visible.start }).reverse();
@@ -66,6 +68,11 @@ export class FileSuggestions {
       }
     }
     return { searched, found };
+  }
+
+  /** Whether it was among the visible ones when {@link around} was last asked. */
+  shows(sentence: LabelledSentence): boolean {
+    return this.onScreen.some((place) => place.sentence === sentence);
   }
 
   /** A pair is read whole at each edit, so its unchanged sentences are new objects too. */

@@ -14,7 +14,7 @@ export interface PlacedBlock {
 
 export interface BlockedText {
   readonly text: PiecedText;
-  readonly blocks: readonly PlacedBlock[];
+  readonly blocks: PlacedBlock[];
   /** Of all its blocks together. */
   readonly evidence: SchemeEvidence;
 }
@@ -52,11 +52,17 @@ export function readBlocks(text: PiecedText, layout: Layout, earlier?: BlockedTe
   });
   evidence.include(earlier.evidence);
   for (const { block } of [...unclaimed.values()].flat()) evidence.include(block.evidence, -1);
-  const moved = blocks.slice(after);
-  for (const placed of moved) placed.offset += growth;
+  for (let index = after; index < blocks.length; index++) blocks[index]!.offset += growth;
   const kept = sharedEnds(old, middle);
   const swap = { removed: between(old, kept), added: between(middle, kept) };
-  return { text, blocks: blocks.slice(0, first).concat(middle, moved), evidence, swap };
+  return { text, blocks: replaced(blocks, first, after, middle), evidence, swap };
+}
+
+/** In place if the count stays, as at nearly every keystroke, since a large file's list is slow to copy. */
+function replaced(blocks: PlacedBlock[], first: number, after: number, middle: readonly PlacedBlock[]): PlacedBlock[] {
+  if (middle.length !== after - first) return blocks.slice(0, first).concat(middle, blocks.slice(after));
+  middle.forEach((placed, index) => (blocks[first + index] = placed));
+  return blocks;
 }
 
 /** Each block runs up to a blank line, and includes its own last line end. */

@@ -9,8 +9,11 @@ import { contentOf } from "../../review/sentenceKeys";
 import type { Place } from "../places";
 import { Palette } from "./palette";
 
-/** So few that a keystroke does not wait for them noticeably. */
-const SENTENCES_PER_TURN = 500;
+/** A file of up to so many sentences is counted before it is shown. */
+const SENTENCES_AT_ONCE = 500;
+
+/** Few, because a message takes several turns to get in or out. */
+const SENTENCES_PER_TURN = 25;
 
 /** Files that share their types and their lexicon, as they stand in the editor. */
 export class Corpus {
@@ -119,7 +122,7 @@ export class Corpus {
         countNew(sentences.slice(start, start + SENTENCES_PER_TURN).filter((each) => this.backlog.delete(each)));
       }
     };
-    if (sentences.length <= SENTENCES_PER_TURN) return countNew(sentences);
+    if (sentences.length <= SENTENCES_AT_ONCE) return countNew(sentences);
     for (const sentence of sentences) this.backlog.add(sentence);
     this.loadWith(workOff());
   }
