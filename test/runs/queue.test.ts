@@ -40,6 +40,16 @@ test("queued runs train one at a time, and either a waiting or a training one ca
   expect(existsSync(endless)).toBe(false);
 });
 
+test("a sweep whose folders' names would not fit on a command line is queued whole", async () => {
+  const root = folderWith(tinyCorpus);
+  const request = { train: [join(root, "train.conll")], device: "cpu", threads: 1, epochs: 100_000 };
+  const folder = join(root, "runs", ...["a", "b", "c"].map((letter) => letter.repeat(240)));
+  const runs = Array.from({ length: 200 }, (_, seed) => createRun(join(folder, `seed-${seed}`), request).directory);
+  enqueueRuns(runs);
+  runs.forEach(cancelRun);
+  expect(new Set(await Promise.all(runs.map(ended)))).toEqual(new Set(["cancelled"]));
+});
+
 test("an unreadable run is reported by name, and the others are still listed", () => {
   const root = folderWith({ ...tinyCorpus, "runs/broken/run.json": "{" });
   createRun(join(root, "runs/sweep/good"), { train: [join(root, "train.conll")] });

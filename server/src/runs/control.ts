@@ -21,7 +21,10 @@ export function enqueueRuns(directories: readonly string[], options: { nodePath?
   const job = waiting.map(({ directory }) => directory);
   job.forEach(markQueued);
 
-  const queue = forkWorker("queue", job, { detached: true, stdio: "ignore", execPath: options.nodePath || undefined });
+  const execPath = options.nodePath || undefined;
+  const queue = forkWorker("queue", null, { detached: true, stdio: ["pipe", "ignore", "ignore", "ipc"], execPath });
+  // A sweep's folders may not fit on a command line. If the pipe breaks, the runs show as interrupted.
+  queue.stdin!.on("error", () => {}).end(JSON.stringify(job));
   queue.on("error", (error) => {
     const message = `The training process did not start: ${error.message}. Check the path to Node.`;
     for (const directory of job) logEvent(directory, { kind: "failed", message });

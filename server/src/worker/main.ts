@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import { messageOf } from "../base/errors";
 import type { WorkerJob } from "../base/workerProcess";
 import type { ProbeRequest } from "../protocol/devices";
@@ -18,7 +19,7 @@ const jobs: Record<WorkerJob, (argument: never) => Promise<void>> = {
   predict: (job: PredictorJob) =>
     predict(job, reply).catch((error) => reply({ kind: "failed", message: messageOf(error) })),
   train: (job: TrainingJob) => train(job).then(reply),
-  queue: (directories: string[]) => (giveWay(), workQueue(directories)),
+  queue: async () => (giveWay(), workQueue((await json(process.stdin)) as string[])),
 };
 
 /** Resolves once the message has left, or the parent has. */
