@@ -47,6 +47,22 @@ test("the visible part is predicted first", async () => {
   expect(model.predict.mock.calls[0]![0].slice(0, 4).map(([word]) => word)).toEqual(["w150", "w151", "w152", "w153"]);
 });
 
+test("a prediction for the screen is shown without the delay that others get", async () => {
+  const model = scriptedModel({ Bergen: "LOC" });
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const slow = { ...model, predict: vi.fn((sentences) => released.then(() => model.predict(sentences))) };
+  const { editor } = await withModel(university, slow);
+  await expect.poll(() => editor.suggestions("a.conll") && slow.predict.mock.calls).toHaveLength(1);
+
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const paint = vi.spyOn(editor, "paint");
+  release();
+  await vi.advanceTimersByTimeAsync(5);
+  expect(paint.mock.lastCall[0].marks[0].kind).toBe("suggestion");
+});
+
 test("an untrusted workspace loads no model until it is trusted", async () => {
   const startPredictor = vi.fn(async () => scriptedModel({}));
   const editor = await editorWith({ ...config, "a.conll": columns }, { startPredictor, trusted: false }).open(

@@ -100,8 +100,9 @@ export class Service implements Services {
     return this.workspace.buffers;
   }
 
-  suggestionsFor(file: AnnotatedFile): FileSuggestions {
-    return new FileSuggestions(file, this);
+  suggestionsFor(file: AnnotatedFile, predictions: Pick<Predictions, "cached"> = this.predictions): FileSuggestions {
+    const { workspace, settings, review } = this;
+    return new FileSuggestions(file, { workspace, settings, review, predictions });
   }
 
   /** Runs actions that change files one at a time, so that none plans on what another is still changing. */

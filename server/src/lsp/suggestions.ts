@@ -7,11 +7,16 @@ import { isColumnFile } from "../formats/conll/read";
 import type { FileDecisions, SentenceDecisions } from "../review/fileDecisions";
 import { suggestAll } from "../review/missed";
 import type { Suggestion } from "../review/ranking";
+import type { Predictions } from "./model/predictions";
 import { placesIn, placesOf, type Mention, type Place } from "./places";
 import type { Service } from "./service";
 
 /** How far from the screen suggestions are looked for, which bounds the work of a keystroke and of the model. */
 const NEARBY_SENTENCES = 1000;
+
+interface Sources extends Pick<Service, "workspace" | "settings" | "review"> {
+  readonly predictions: Pick<Predictions, "cached">;
+}
 
 interface Ranked {
   readonly suggestions: readonly Suggestion[];
@@ -29,7 +34,7 @@ export class FileSuggestions {
   /** With `earlier`, only the sentences edited since are ranked, or the visible ones too, and the lexicon may lag. */
   constructor(
     readonly file: AnnotatedFile,
-    private readonly service: Pick<Service, "workspace" | "predictions" | "settings" | "review">,
+    private readonly service: Sources,
     earlier?: FileSuggestions,
     private readonly renewsVisible = false,
   ) {

@@ -145,6 +145,16 @@ test("the model annotates a bare text, after a preview, and leaves no file behin
   expect(editor.onDisk("new.ann")).toBe("T1\tLOC 8 14\tBergen\n");
 });
 
+test("it annotates all of a text whose predictions outnumber the cache's", async () => {
+  const text = Array.from({ length: 60 }, (_, day) => `Rain in Bergen on day ${day}.\n`).join("");
+  const { editor } = await start({ ...withModel, "new.txt": text }, bergen);
+  editor.service.predictions.capacity = 50;
+  await editor.open("new.txt");
+  editor.answers.push(true);
+  await editor.run("annotateFile", editor.at("new.txt", ""));
+  expect(editor.onDisk("new.ann").match(/\tBergen$/gm)).toHaveLength(60);
+});
+
 test("accepting places inside organisations does not bring surnames into the queue", async () => {
   const towns = ["Alta", "Bodo", "Hamar", "Larvik", "Molde", "Narvik", "Skien", "Vardo"];
   const more = conll("[PER Anna Berg]", ...towns.map((town) => `[LOC ${town}] has [ORG ${town} Mill]`));

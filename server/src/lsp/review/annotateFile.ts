@@ -2,6 +2,8 @@ import { rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { Location } from "vscode-languageserver";
 import { UserError } from "../../base/errors";
+import type { LabelledSentence } from "../../corpus/document";
+import type { Candidate } from "../../corpus/span";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
 import type { Command } from "../commands/arguments";
 import { placesOf } from "../places";
@@ -10,6 +12,8 @@ import { pathOf } from "../workspace/paths";
 import { decideTogether, type Ruling } from "./deciding";
 
 const WISH = "annotateFile";
+
+type Answers = Map<LabelledSentence, readonly Candidate[]>;
 
 /** Accepts all that the model finds in a file, outer and inner. A bare `.txt` becomes a BRAT pair. */
 export const annotateFile: Command = async (service, location) => {
@@ -24,9 +28,9 @@ export const annotateFile: Command = async (service, location) => {
   try {
     const file = service.workspace.fileAt(path);
     if (!file) throw new UserError(`${basename(path)} cannot be read as the text of a BRAT pair.`, "");
-    await predict(service, file);
+    const answers = await predict(service, file);
     service.decider.requireUnchanged(file);
-    const view = service.suggestionsFor(file);
+    const view = service.suggestionsFor(file, { cached: (sentence) => answers.get(sentence) });
     const rulings = placesOf(file).flatMap((place) =>
       view.in(place).map((mention): Ruling => ({ ...mention, verdict: "accept" })),
     );
@@ -47,18 +51,22 @@ function createEmpty(service: Service, path: string): void {
   service.filesChanged([path]);
 }
 
-/** Resolves when the model has read every sentence of the file. */
-function predict({ model, predictions }: Service, file: AnnotatedFile): Promise<void> {
+/** The model's answer for every sentence of the file. A long file has more of them than the cache keeps. */
+function predict({ model, predictions }: Service, file: AnnotatedFile): Promise<Answers> {
   const sentences = placesOf(file).map(({ sentence }) => sentence);
-  let read = 0;
+  const answers: Answers = new Map();
   return new Promise((resolve, reject) => {
     const check = (): void => {
-      while (read < sentences.length && predictions.cached(sentences[read]!)) read++;
+      for (let next = sentences[answers.size]; next; next = sentences[answers.size]) {
+        const candidates = predictions.cached(next);
+        if (!candidates) break;
+        answers.set(next, candidates);
+      }
       const isComing = ["loading", "restarting", "ready"].includes(model.status.state);
-      if (isComing && read < sentences.length) return;
+      if (isComing && answers.size < sentences.length) return;
       for (const subscription of subscriptions) subscription.dispose();
       predictions.want(WISH, []);
-      if (isComing) resolve();
+      if (isComing) resolve(answers);
       else reject(new UserError("No model is active.", 'Run "Train nested-from-flat" or "Choose model" first.'));
     };
     const subscriptions = [predictions.onDidPredict(check), model.onDidChange(check)];
