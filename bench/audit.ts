@@ -13,6 +13,7 @@ import { defaultDecoder } from "../server/src/runs/decoder";
 import { readScored } from "../server/src/runs/results";
 import { listRuns } from "../server/src/runs/store";
 import { scoreNested } from "../server/src/scoring/nested";
+import { quantile } from "./quantile";
 
 const SIZES = [100, 300];
 const DRAWS = 2000;
@@ -51,8 +52,8 @@ function simulate({ name, directory }: RunSummary): string[][] {
     const audit = (): AuditItem[] => draw(pool, [], size, random);
     const f1s = Array.from({ length: DRAWS }, () => estimateWithin(audit().map((item) => counts.get(item)!)).f1);
     const intervals = f1s.map(({ interval }) => interval!);
-    const estimates = f1s.map(({ value }) => value).sort((a, b) => a - b);
-    const central = estimates[0.975 * DRAWS]! - estimates[0.025 * DRAWS]!;
+    const estimates = f1s.map(({ value }) => value);
+    const central = quantile(estimates, 0.975) - quantile(estimates, 0.025);
     const width = mean(intervals.map(([low, high]) => high - low));
     const coverage = shareOf(intervals, ([low, high]) => low <= truth && truth <= high);
     return [

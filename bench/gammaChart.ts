@@ -10,6 +10,7 @@ import { listRuns } from "../server/src/runs/store";
 import { predictAll } from "../server/src/worker/predictAll";
 import { gammaCurve } from "../webview/src/report/curves";
 import { tableFormats, type Cell } from "../webview/src/report/tableText";
+import { runProgram } from "./program";
 
 const CHART = "docs/images/gamma.svg";
 const MANUAL = "docs/runs.md";
@@ -24,7 +25,7 @@ const COLOURS: Record<string, string> = {
   paper: "#fff",
 };
 
-void new Command("npm run bench:chart --").argument("<dir>", "the folder of a sweep").action(chartSweep).parseAsync();
+runProgram(new Command("npm run bench:chart --").argument("<dir>", "the folder of a sweep").action(chartSweep));
 
 async function chartSweep(folder: string): Promise<void> {
   const runs = listRuns(folder).filter(({ metrics }) => metrics);

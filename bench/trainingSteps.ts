@@ -9,6 +9,7 @@ import { chooseDevice, defaultThreads } from "../server/src/runs/devices";
 import { createRun } from "../server/src/runs/store";
 import { setUpRun } from "../server/src/training/setUp";
 import { Trainer } from "../server/src/training/trainer";
+import { runProgram } from "./program";
 
 async function measure(request: RunRequest, steps: number, directory: string): Promise<void> {
   const { preset, head, batchSize } = createRun(directory, request).settings;
@@ -38,12 +39,13 @@ async function measure(request: RunRequest, steps: number, directory: string): P
   });
 }
 
-void addRunOptions(new Command("npm run bench:steps --"))
+const program = addRunOptions(new Command("npm run bench:steps --"))
   .option("--steps <n>", "how many to take", wholeNumber(1), 24)
   .action(async (options: RunOptions & { steps: number }, command: Command) => {
     const folder = mkdtempSync(join(tmpdir(), "nestling-"));
     await measure(requestOf(options, command), options.steps, folder).finally(() =>
       rmSync(folder, { recursive: true }),
     );
-  })
-  .parseAsync();
+  });
+
+runProgram(program);

@@ -13,6 +13,8 @@ import { Client } from "./client";
 import { countingWorker } from "./countingWorker";
 import { accept, open, scroll, settle, type, type Opened } from "./gestures";
 
+const OPENINGS = 5;
+
 const program = new Command("npm run bench:editor --")
   .option("--conll <file>", "a large column file, such as CoNLL-2003's eng.train")
   .option("--brat <folder>", "a large BRAT corpus, such as NEREL's train")
@@ -39,9 +41,20 @@ function project(name: string, files: Record<string, string>): string {
   return join(scratch, name);
 }
 
-async function opened(title: string, client: Client, textName: string, labelsName = textName): Promise<Opened> {
+/** Each time in a new server, since a user's first file meets code that is not compiled yet. */
+async function opening(title: string, folder: string, name: string): Promise<void> {
+  const times: number[] = [];
+  while (times.length < OPENINGS) {
+    const client = await new Client(folder).start();
+    times.push(await open(client, client.load(name)));
+    await client.stop();
+  }
+  report(`${title}: open`, spread(times));
+}
+
+async function opened(client: Client, textName: string, labelsName = textName): Promise<Opened> {
   const text = client.load(textName);
-  report(`${title}: open`, `${(await open(await client.start(), text)).toFixed(0)} ms`);
+  await open(await client.start(), text);
   const labels = labelsName === textName ? text : client.load(labelsName);
   if (labels !== text) await open(client, labels);
   await settle(client);
@@ -65,7 +78,9 @@ async function editing(title: string, session: Opened, rounds: number): Promise<
 
 async function columns(title: string, source: string, copies: number, rounds: number): Promise<void> {
   const text = `${readFileSync(source, "utf8")}\n`.repeat(copies);
-  await editing(title, await opened(title, new Client(project(`x${copies}`, { train: text })), "train"), rounds);
+  const folder = project(`x${copies}`, { train: text });
+  await opening(title, folder, "train");
+  await editing(title, await opened(new Client(folder), "train"), rounds);
 }
 
 /** In the document with the most annotations. */
@@ -76,15 +91,18 @@ async function brat(source: string): Promise<void> {
   const [largest] = readdirSync(folder)
     .filter((name) => name.endsWith(".ann"))
     .sort((a, b) => sizeOf(b) - sizeOf(a));
-  await editing("BRAT", await opened("BRAT", new Client(folder), largest!.replace(/ann$/, "txt"), largest), 5);
+  const textName = largest!.replace(/ann$/, "txt");
+  await opening("BRAT", folder, textName);
+  await editing("BRAT", await opened(new Client(folder), textName, largest), 5);
 }
 
 async function withModel(model: string, source: string): Promise<void> {
   const folder = project("model", { "nestling.json": JSON.stringify({ model: resolve(model) }) });
   cpSync(source, join(folder, "train"));
+  await opening("Model", folder, "train");
   const worker = countingWorker(scratch);
   const client = new Client(folder, worker.env);
-  const [session] = await Promise.all([opened("Model", client, "train"), once(client.events, "ready")]);
+  const [session] = await Promise.all([opened(client, "train"), once(client.events, "ready")]);
   const { text } = session;
   const times: number[] = [];
   for (let stop = 1; stop < 20 && times.length < 6; stop++) {
