@@ -21,7 +21,7 @@ test.each([0, 1, 2, 7, 16_000, 16_001, 40_003])("the kernel gives the plain loop
   expect(bitsAfter(vectorAdamW(), length) === bitsAfter(plainAdamW, length)).toBe(true);
 });
 
-test("the plain loop serves only where WebAssembly is refused its addresses", () => {
+test("the plain loop serves only where WebAssembly does not work", () => {
   expect(fastestAdamW()).not.toBe(plainAdamW);
   vi.spyOn(WebAssembly, "Instance").mockImplementation(function () {
     throw new RangeError("WebAssembly.Instance(): Out of memory");

@@ -59,10 +59,9 @@ declare const WebAssembly: {
 export function fastestAdamW(): AdamWInPlace {
   try {
     return vectorAdamW();
-  } catch (error) {
-    // WebAssembly reserves 10 GB of addresses, which a cluster's `ulimit -v` may refuse.
-    if (error instanceof RangeError) return plainAdamW;
-    throw error;
+  } catch {
+    // An old processor lacks the instructions, and a cluster's `ulimit -v` may refuse WebAssembly its 10 GB of addresses.
+    return plainAdamW;
   }
 }
 
