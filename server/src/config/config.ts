@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
 import {
   applyEdits,
   modify,
@@ -11,7 +11,7 @@ import {
 } from "jsonc-parser";
 import picomatch from "picomatch";
 import { UserError } from "../base/errors";
-import { isAtOrUnder, projectPath } from "../base/paths";
+import { projectPath, realPathOf, staysWithin } from "../base/paths";
 import { writeWhole } from "../base/storedJson";
 import type { ColumnOverrides, ReadOptions, TextEdit } from "../formats/annotatedFile";
 import { diskFiles, type FileSource } from "../formats/files";
@@ -113,7 +113,7 @@ export function editableCorpora(root: string, { corpora }: Config): string[][] {
   return Object.values(corpora).map(({ train, dev, test }) =>
     [...train, ...dev, ...test]
       .map((part) => resolve(root, part))
-      .filter((path) => isAtOrUnder(realPathOf(path), realPathOf(root)))
+      .filter((path) => staysWithin(path, root))
       .map((path) => speltAsOnDisk(path, root)),
   );
 }
@@ -122,11 +122,6 @@ export function editableCorpora(root: string, { corpora }: Config): string[][] {
 function speltAsOnDisk(path: string, root: string): string {
   const real = join(root, relative(realPathOf(root), realPathOf(path)));
   return real.toLowerCase() === path.toLowerCase() ? real : path;
-}
-
-function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }
 
 export function readOptionsOf(root: string, config: Config): ReadOptions {

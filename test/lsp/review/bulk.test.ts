@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { reversalOf } from "../../../server/src/lsp/editing/history";
 import { Journal } from "../../../server/src/lsp/editing/journal";
 import { DecisionLog } from "../../../server/src/review/decisions";
@@ -145,6 +145,37 @@ test("a corpus that nestling.json names outside the project is not written", asy
   await reviewerIn(editor, "a.conll").decide("accept");
   expect(editor.buffer("a.conll")).toContain("Norway I-ORG|B-LOC");
   expect(readFileSync(outside, "utf8")).toBe(columns);
+});
+
+test.each(["file", "folder"])("nor is a %s outside, to which a link in one of its folders leads", async (kind) => {
+  const outside = join(folderWith({ "b.conll": columns }), "b.conll");
+  const config = JSON.stringify({ corpora: { all: { train: ["a.conll", "data"] } } });
+  const editor = editorWith({ "a.conll": columns, "data/c.conll": columns, "nestling.json": config });
+  if (kind === "file") symlinkSync(outside, editor.path("data/b.conll"));
+  else symlinkSync(dirname(outside), editor.path("data/more"), "junction");
+  await reviewerIn(await editor.open("a.conll"), "a.conll").decide("accept");
+  expect(editor.onDisk("data/c.conll")).toContain("Norway I-ORG|B-LOC");
+  expect(readFileSync(outside, "utf8")).toBe(columns);
+});
+
+test("a step whose server's process id is in use again is rolled back once it has lapsed", async () => {
+  const editor = editorWith({ "a.conll": columns, "b.conll": columns });
+  const edits = [{ range: { from: 0, to: 0 }, newText: "Half O\n\n" }];
+  const journal = new Journal(editor.folder, "step");
+  journal.begin(new Map([[editor.path("b.conll"), reversalOf(columns, edits)]]));
+  journal.write(editor.path("b.conll"), edits, columns);
+  const entry = ".nestling/journal/step.json";
+  writeFileSync(editor.path(entry), JSON.stringify({ ...JSON.parse(editor.onDisk(entry)), pid: process.ppid }));
+  (await editor.open("a.conll")).diagnostics("a.conll");
+  expect(editor.onDisk("b.conll")).toMatch(/^Half/);
+
+  vi.setSystemTime(Date.now() + 301_000);
+  onTestFinished(() => void vi.useRealTimers());
+  editor.diagnostics("a.conll");
+  expect([editor.onDisk("b.conll"), editor.messages]).toEqual([
+    columns,
+    ["An interrupted bulk action was rolled back."],
+  ]);
 });
 
 test("a file that another window writes while a step is planned is left as that window wrote it", async () => {

@@ -18,7 +18,8 @@ export type Reversals = ReadonlyMap<string, Reversal>;
 
 /** Changes many files wholly or not at all: open ones through the editor, and the others on disk, opening no tab. */
 export class Bulk {
-  private readonly recovered = new WeakSet<Project>();
+  /** For each project entered, the journals that then seemed to be another window's. */
+  private readonly unsettled = new WeakMap<Project, Journal[]>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -98,12 +99,16 @@ export class Bulk {
     return back;
   }
 
-  /** Clears up after a server that died in the middle of a step, the first time that a project is entered. */
+  /** Clears up after a server that died in the middle of a step, before this one entered the project. */
   recover(project: Project): void {
-    if (this.recovered.has(project)) return;
-    this.recovered.add(project);
+    const [known, unsettled] = [this.unsettled.get(project), [] as Journal[]];
+    this.unsettled.set(project, unsettled);
     try {
-      for (const journal of Journal.allIn(project.root)) {
+      for (const journal of known ?? Journal.allIn(project.root)) {
+        if (journal.isOfAnotherWindow) {
+          unsettled.push(journal);
+          continue;
+        }
         const message = journal.recover(project.decisions.hasStep(journal.step), (path) => this.isOf(project, path));
         if (message) this.host.tell("info", message);
       }

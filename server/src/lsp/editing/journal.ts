@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { uptime } from "node:os";
 import { basename, extname, join, relative, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
@@ -10,6 +20,9 @@ import { prepareProjectFolder } from "../../review/decisions";
 import { fingerprintOf, type Reversal } from "./history";
 
 const VERSION = 1;
+
+/** A step that has written no file for this long is dead, whichever process now has its server's id. */
+const LAPSE_SECONDS = 300;
 
 const editSchema = z.object({ range: z.object({ from: z.int(), to: z.int() }), newText: z.string() });
 const reversalSchema = z.object({ edits: z.array(editSchema), before: z.string(), after: z.string() });
@@ -45,6 +58,15 @@ export class Journal {
     return names.filter((name) => name.endsWith(".json")).map((name) => new Journal(root, basename(name, ".json")));
   }
 
+  get isOfAnotherWindow(): boolean {
+    const pid = this.read()?.pid;
+    const times = [this.path, this.temporaryNote].map(
+      (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+    );
+    const isRecent = (Date.now() - Math.max(...times)) / 1000 < Math.min(LAPSE_SECONDS, uptime());
+    return pid !== undefined && pid !== process.pid && isRecent && isAlive(pid);
+  }
+
   begin(reversals: ReadonlyMap<string, Reversal>): void {
     const files = new Map([...reversals].map(([path, reversal]) => [relative(this.root, path), reversal]));
     try {
@@ -56,9 +78,8 @@ export class Journal {
     }
     // Each window looks only after it has written, so at least one of two sees the other.
     const contested = Journal.allIn(this.root)
-      .flatMap((other) => other.read() ?? [])
-      .filter(isOfAnotherWindow)
-      .flatMap((entry) => entry.files)
+      .filter((other) => other.isOfAnotherWindow)
+      .flatMap((other) => other.read()?.files ?? [])
       .find(([name]) => files.has(name));
     if (!contested) return;
     this.end();
@@ -85,7 +106,7 @@ export class Journal {
   }
 
   /**
-   * Rolls the step back if its server is dead, unless it got as far as the decisions file.
+   * Rolls back the step of a dead server, unless it got as far as the decisions file.
    * @param isInCorpus A journal may have come with a cloned folder, so it must not name just any file.
    * @returns What to tell the user.
    */
@@ -93,7 +114,6 @@ export class Journal {
     const entry = this.read();
     if (!entry && !existsSync(this.path)) return undefined;
     if (!entry) return `${this.path} is damaged or from a newer Nestling, so it was left alone.`;
-    if (isOfAnotherWindow(entry)) return undefined;
     const files = entry.files
       .map(([name, reversal]) => [resolve(this.root, name), reversal] as const)
       .filter(([path]) => existsSync(path) && isInCorpus(path));
@@ -118,9 +138,9 @@ function folderIn(root: string): string {
   return join(root, ".nestling", "journal");
 }
 
-function isOfAnotherWindow({ pid }: Entry): boolean {
+function isAlive(pid: number): boolean {
   try {
-    return pid !== process.pid && process.kill(pid, 0);
+    return process.kill(pid, 0);
   } catch (error) {
     return codeOf(error) === "EPERM";
   }

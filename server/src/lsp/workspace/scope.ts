@@ -1,6 +1,6 @@
 import { dirname, join, relative, sep } from "node:path";
 import { UserError } from "../../base/errors";
-import { foldersAbove, isAtOrUnder } from "../../base/paths";
+import { foldersAbove, isAtOrUnder, staysWithin } from "../../base/paths";
 import type { AnnotatedFile, FormatName } from "../../formats/annotatedFile";
 import type { FileSource } from "../../formats/files";
 import { listFiles } from "../../formats/listFiles";
@@ -13,13 +13,17 @@ export interface Scope {
   readonly withSubfolders: boolean;
   /** Set where the corpus is only a guess, since a folder often holds the same sentences in several formats. */
   readonly format?: FormatName;
+  /** Set where nestling.json names the corpus: a link inside one of its folders must not lead edits out of this one. */
+  readonly root?: string;
 }
 
 /** The corpus that nestling.json puts a file in. Failing that, the files of its format that lie with it. */
 export function scopeOf(file: AnnotatedFile, project: Project, files: FileSource): Scope {
   const { format, textPath, annotationPath } = file;
   const configured = project.configuredCorpusOf(textPath) ?? project.configuredCorpusOf(annotationPath);
-  if (configured) return { parts: configured, withSubfolders: true };
+  if (configured && staysWithin(annotationPath, project.root)) {
+    return { parts: configured, withSubfolders: true, root: project.root };
+  }
 
   const above = foldersAbove(textPath).filter((folder) => isAtOrUnder(folder, project.root));
   const shared =
@@ -33,7 +37,8 @@ export function scopeOf(file: AnnotatedFile, project: Project, files: FileSource
 
 export function inScope(scope: Scope, file: AnnotatedFile): boolean {
   const hasFormat = scope.format === undefined || scope.format === file.format;
-  return hasFormat && (covers(scope, file.textPath) || covers(scope, file.annotationPath));
+  const isCovered = covers(scope, file.textPath) || covers(scope, file.annotationPath);
+  return hasFormat && isCovered && (scope.root === undefined || staysWithin(file.annotationPath, scope.root));
 }
 
 /** The scope's files, or those of them that lie at or under `starts`. Nothing is listed until they are asked for. */
