@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { writeNotices } from "./scripts/notices.mjs";
 import { shipRuntime, THIS_PLATFORM } from "./scripts/runtime.mjs";
 
-const common = { bundle: true, outdir: "dist", sourcemap: "linked", logLevel: "warning" };
+const common = { bundle: true, outdir: "dist", sourcemap: "linked", logLevel: "warning", metafile: true };
 
 const node = {
   ...common,
@@ -19,10 +20,11 @@ const pages = readdirSync("webview/src")
   .filter((page) => existsSync(page.in));
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({ ...node, entryPoints: { cli: "server/src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
   build({ ...node, entryPoints: { extension: "client/src/extension.ts", worker: "server/src/worker/main.ts" } }),
   build({ ...node, entryPoints: { runsThread: "server/src/lsp/runs/thread.ts" } }),
   build({ ...common, entryPoints: pages, platform: "browser", target: "es2022", minify: true }),
 ]);
 shipRuntime(THIS_PLATFORM);
+writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)));

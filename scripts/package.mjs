@@ -24,7 +24,8 @@ async function pack(packagePath, target) {
     // Everything is bundled, and dist/ holds its own copy of ONNX Runtime.
     dependencies: false,
     allowMissingRepository: true,
-    rewriteRelativeLinks: false,
+    // The README is for a clone. An extension's page can follow no relative link.
+    readmePath: "media/marketplace.md",
   });
   if (statSync(packagePath).size > MAX_BYTES) throw new Error(`${packagePath} is over ${MAX_BYTES / 1e6} MB.`);
 }

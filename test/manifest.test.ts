@@ -23,3 +23,9 @@ test("the icon and the walkthrough's pages and commands exist", () => {
   const linked = steps.map(({ description }) => /\(command:(.+)\)/.exec(description)[1]);
   expect(contributes.commands.map(({ command }) => command)).toEqual(expect.arrayContaining(linked));
 });
+
+test("the build carries the licences of what it bundles", () => {
+  const notices = readFileSync("dist/THIRD-PARTY-NOTICES.txt", "utf8");
+  expect(notices).toMatch(/^commander \d.*\n[^=]*Permission is hereby granted/m);
+  expect(notices).toMatch(/^onnxruntime-node \d/m);
+});
