@@ -136,6 +136,16 @@ test("a crashed model restarts after ever longer waits, and is given up in the e
   expect(model.status).toMatchObject({ state: "failed", message: expect.stringContaining("process died") });
 });
 
+test("the status follows a model that has moved to the CPU", async () => {
+  const predictor = scriptedModel({});
+  predictor.info.device = "webgpu";
+  const model = new ActiveModel(async () => predictor);
+  await model.replaceWith("run");
+  predictor.info.device = "cpu";
+  await model.predict([["a"]]);
+  expect(model.status).toMatchObject({ state: "ready", device: "cpu" });
+});
+
 test("the sentences that a crash interrupted are predicted after the restart", async () => {
   const model = scriptedModel({ Bergen: "LOC" });
   model.predict.mockRejectedValueOnce(new Error("The model's process died."));

@@ -53,7 +53,7 @@ async function predict(paths: string[], options: Options): Promise<void> {
   );
   const rules = rulesFor(options.rules, paths[0]!);
 
-  const predictor = await startPredictor({ modelDirectory: model, device, threads, float32 });
+  const predictor = await startPredictor({ modelDirectory: model, device, threads, float32, tell: console.error });
   try {
     const decode = options.decode === "paper" ? paperDecoder : defaultDecoder(model);
     for await (const [{ document, sentence, tokens }, candidates] of predictEach(predictor, sentences)) {

@@ -49,14 +49,15 @@ export function serve(connection: Connection): void {
 function createService(connection: Connection, params: InitializeParams): Service {
   const { trusted = true, settings, extended = false } = (params.initializationOptions ?? {}) as InitializationOptions;
   const folders = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
+  const host = connectionHost(connection, params.capabilities, extended);
   return new Service({
-    host: connectionHost(connection, params.capabilities, extended),
+    host,
     folders: folders.flatMap((uri) => pathOf(uri) ?? []),
     trusted,
     settings,
     versionedEdits: params.capabilities.workspace?.workspaceEdit?.documentChanges === true,
     startPredictor: (modelDirectory, { device, threads, nodePath }) =>
-      startPredictor({ modelDirectory, device, threads, nodePath }),
+      startPredictor({ modelDirectory, device, threads, nodePath, tell: (notice) => host.tell("info", notice) }),
   });
 }
 

@@ -32,13 +32,24 @@ export async function chooseDevice(request: DeviceRequest): Promise<ChosenDevice
     );
   }
   const gpu = await probe("webgpu", request);
-  if ("failure" in gpu) return { device: "cpu", reason: "no GPU is available to WebGPU" };
+  if ("failure" in gpu) {
+    const isAbsent = /adapter|backend/i.test(gpu.failure);
+    return {
+      device: "cpu",
+      reason: isAbsent ? "no GPU is available to WebGPU" : `WebGPU failed a trial: ${gpu.failure}`,
+    };
+  }
 
   const cpu = await probe("cpu", request);
   const speedUp = "milliseconds" in cpu ? cpu.milliseconds / gpu.milliseconds : Infinity;
   return speedUp >= REQUIRED_SPEED_UP
     ? { device: "webgpu", reason: `${speedUp.toFixed(1)} times as fast as the CPU in a trial` }
     : { device: "cpu", reason: `the GPU ran a trial at only ${speedUp.toPrecision(2)} times the CPU's speed` };
+}
+
+/** Only the first sentence of a failure's message is its cause. The rest is advice that no longer applies. */
+export function fallbackNotice(failure: string): string {
+  return `Going on with the CPU, after this on the GPU: ${failure.replace(/(?<=\.) [A-Z].*/s, "")}`;
 }
 
 /** Leaves the editor a core where there are more than two, and takes at most eight. */

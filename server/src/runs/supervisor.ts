@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../base/errors";
 import { ending, forkWorker } from "../base/workerProcess";
 import type { RunSettings, TrainingJob, TrainingOutcome } from "../protocol/runs";
-import { chooseDevice, defaultThreads } from "./devices";
+import { chooseDevice, defaultThreads, fallbackNotice } from "./devices";
 import { logEvent } from "./events";
 import { BUILTIN } from "./presets";
 import { readStoredRun } from "./store";
@@ -39,10 +39,7 @@ export async function supervise(directory: string, placement: Placement = {}): P
     outcome = await train({ directory, threads, ...chosen });
 
     if (outcome.kind === "failed" && choice === "auto" && chosen.device !== "cpu") {
-      logEvent(directory, {
-        kind: "notice",
-        message: `Going on with the CPU, after this on the GPU: ${outcome.message}`,
-      });
+      logEvent(directory, { kind: "notice", message: fallbackNotice(outcome.message) });
       outcome = await train({ directory, threads, device: "cpu", reason: `${chosen.device} failed` });
     }
   } catch (error) {

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { UserError } from "../base/errors";
+import { messageOf, UserError } from "../base/errors";
 import { ending, forkWorker } from "../base/workerProcess";
 import { readArchitecture } from "../models/modelFolder";
 import type { DeviceChoice } from "../protocol/devices";
 import type { Predictor, PredictorJob, PredictorReply } from "../protocol/predictor";
-import { chooseDevice, defaultThreads } from "../runs/devices";
+import { chooseDevice, defaultThreads, fallbackNotice } from "../runs/devices";
 
 export interface PredictorOptions {
   readonly modelDirectory: string;
@@ -12,6 +12,8 @@ export interface PredictorOptions {
   readonly threads?: number;
   readonly float32?: boolean;
   readonly nodePath?: string;
+  /** Hears that `auto` has given up the GPU. */
+  readonly tell?: (notice: string) => void;
 }
 
 /** Loads a model in a child process, which ends with this one. */
@@ -21,12 +23,42 @@ export async function startPredictor(options: PredictorOptions): Promise<Predict
   const nodePath = options.nodePath || undefined;
   const chosen = await chooseDevice({ choice: options.device, workload, threads, nodePath });
   const job = { modelDirectory: resolve(options.modelDirectory), threads, float32: options.float32, ...chosen };
-  try {
-    return await start(job, nodePath);
-  } catch (error) {
-    if (options.device !== "auto" || chosen.device === "cpu") throw error;
-    return start({ ...job, device: "cpu", reason: `the model did not load on ${chosen.device}` }, nodePath);
-  }
+  if (options.device !== "auto" || chosen.device === "cpu") return start(job, nodePath);
+
+  const onCpu = async (failure: unknown): Promise<Predictor> => {
+    const predictor = await start({ ...job, device: "cpu", reason: `${chosen.device} failed` }, nodePath);
+    options.tell?.(fallbackNotice(messageOf(failure)));
+    return predictor;
+  };
+  return start(job, nodePath).then((onGpu) => fallingBack(onGpu, onCpu), onCpu);
+}
+
+/** Once `first` has failed, its replacement answers that request and all later ones. */
+function fallingBack(first: Predictor, replace: (failure: unknown) => Promise<Predictor>): Predictor {
+  let current = first;
+  let replacing: Promise<Predictor> | undefined;
+  let isDisposed = false;
+  return {
+    get info() {
+      return current.info;
+    },
+    async predict(sentences) {
+      try {
+        if (!replacing) return await first.predict(sentences);
+      } catch (error) {
+        if (isDisposed) throw error;
+        first.dispose();
+        replacing ??= replace(error);
+      }
+      current = await replacing;
+      if (isDisposed) current.dispose();
+      return current.predict(sentences);
+    },
+    dispose() {
+      isDisposed = true;
+      current.dispose();
+    },
+  };
 }
 
 async function start(job: PredictorJob, nodePath?: string): Promise<Predictor> {

@@ -54,6 +54,7 @@ export class ActiveModel {
       const candidates = await predictor.predict(sentences);
       if (predictor !== this.predictor) return undefined;
       this.crashes = 0;
+      if (this.status.state === "ready" && this.status.device !== predictor.info.device) this.adopt(predictor);
       return candidates;
     } catch (error) {
       if (predictor === this.predictor) this.recover(directory, messageOf(error));

@@ -30,7 +30,8 @@ function handlersFor(services: Services): Handlers<RunsServerApi> {
     perform: inThread,
     predict(modelDirectory, sentences) {
       requireTrust(services);
-      return predictAll(sentences, { ...services.settings, modelDirectory });
+      const tell = (notice: string): void => services.host.tell("info", notice);
+      return predictAll(sentences, { ...services.settings, modelDirectory, tell });
     },
   };
   const reporter = new Reporter(tools);

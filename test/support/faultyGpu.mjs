@@ -1,0 +1,20 @@
+// Stands in for dist/worker.js, on a machine whose GPU is as GPU says: "stalls", "fails to load" or "fails at work".
+// It lists the jobs that it is given in jobs.log.
+import { appendFileSync } from "node:fs";
+
+const [job, argument] = process.argv.slice(2);
+const { device, reason } = JSON.parse(argument);
+const lastly = (message) => process.send(message, () => process.exit());
+appendFileSync("jobs.log", `${job} ${device}\n`);
+
+if (job === "probe") {
+  if (device === "cpu") lastly({ milliseconds: 100 });
+  else lastly(process.env.GPU === "stalls" ? { failure: "SIGTERM" } : { milliseconds: 10 });
+} else if (device === "cpu") {
+  await import("../../dist/worker.js");
+} else if (job === "train" || process.env.GPU === "fails to load") {
+  process.exit(9);
+} else {
+  process.send({ kind: "ready", info: { name: "run", fingerprint: "", types: [], device, reason } });
+  process.on("message", () => lastly({ kind: "failed", message: "The device was lost." }));
+}
