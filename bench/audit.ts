@@ -10,8 +10,7 @@ import { countsInside, estimateWithin } from "../server/src/report/auditEstimate
 import { mean } from "../server/src/report/statistics";
 import type { AuditItem } from "../server/src/review/audit";
 import { defaultDecoder } from "../server/src/runs/decoder";
-import { readScored } from "../server/src/runs/results";
-import { listRuns } from "../server/src/runs/store";
+import { listRuns, readScored } from "../server/src/runs/store";
 import { scoreNested } from "../server/src/scoring/nested";
 import { quantile } from "./quantile";
 

@@ -15,7 +15,8 @@ import { describe, expect, test, vi } from "vitest";
 import { Safetensors } from "../../server/src/models/safetensors";
 import { readEvents } from "../../server/src/runs/events";
 import { createRun, readRun } from "../../server/src/runs/store";
-import { loadCheckpoint } from "../../server/src/training/checkpoint";
+import { floats } from "../../server/src/tensor/values";
+import { loadCheckpoint, saveCheckpoint } from "../../server/src/training/checkpoint";
 import { fixture } from "../models/tinyModels";
 import { cliPath, nestling } from "../support/cli";
 import { gpuTest, softwareGpu } from "../support/devices";
@@ -27,6 +28,11 @@ const training = (out: string, rest = "") =>
   words(`train --train train.conll --out ${out} --threads 1 --device cpu ${rest}`.trim());
 const fingerprint = (run: string) => new Safetensors(join(run, "model.safetensors"), "").metadata.fingerprint;
 const listing = (folder: string) => readdirSync(folder, { recursive: true }).sort();
+
+function zeroTheEnd(path: string) {
+  const bytes = readFileSync(path);
+  writeFileSync(path, bytes.fill(0, bytes.length - 64));
+}
 
 async function succeed(args: string[], cwd: string, env = {}) {
   const result = await nestling(args, { cwd, env });
@@ -247,11 +253,60 @@ describe("bad input gets one message with the next step, and changes no file", (
     await succeed(training("run", "--epochs 1"), cwd);
     const complaint = async () => (await nestling(words("predict test.conll --model run"), { cwd })).stderr;
 
+    zeroTheEnd(join(cwd, "run/model.safetensors"));
+    expect(await complaint()).toMatch(/model\.safetensors cannot be read: its numbers do not match .*\. Restore/);
     truncateSync(join(cwd, "run/model.safetensors"), 5000);
     expect(await complaint()).toMatch(/model\.safetensors cannot be read: it is cut short\. Restore/);
     const path = join(cwd, "run/model.json");
     writeFileSync(path, readFileSync(path, "utf8").replace('"version":1', '"version":99'));
     expect(await complaint()).toMatch(/model\.json has format version 99.*Update Nestling/);
+  });
+
+  test("so is a damaged checkpoint", () => {
+    const folder = folderWith();
+    saveCheckpoint(folder, { ...loadCheckpoint(folder), state: new Map([["w", floats(Array(32).fill(1))]]) });
+    zeroTheEnd(join(folder, "checkpoint.safetensors"));
+    expect(() => loadCheckpoint(folder)).toThrow(/checkpoint\.safetensors cannot be read: .*checksum/);
+  });
+
+  test("so is a damaged file of the feature cache", async () => {
+    const cwd = folderWith(tinyCorpus);
+    const env = { NESTLING_CACHE: join(cwd, "cache") };
+    const args = (out) => [...training(out, "--epochs 1 --top-layers 0 --encoder"), fixture("bert")];
+    await succeed(args("a"), cwd, env);
+    const shard = join(cwd, "cache", listing(join(cwd, "cache")).at(-1));
+    zeroTheEnd(shard);
+    expect((await nestling(args("b"), { cwd, env })).stderr).toContain(`${shard} cannot be read`);
+    rmSync(shard);
+    await succeed(words("train --resume --out b"), cwd, env);
+  });
+
+  test("so are a run's damaged results", async () => {
+    const cwd = folderWith(tinyCorpus);
+    await succeed(training("run", "--epochs 1 --test test.conll"), cwd);
+    const complaintAbout = async (name, damage) => {
+      const path = join(cwd, "run", name);
+      const sound = readFileSync(path, "utf8");
+      writeFileSync(path, damage(sound));
+      const { stderr } = await nestling(words("report run --json"), { cwd });
+      writeFileSync(path, sound);
+      return stderr;
+    };
+    const withoutFirstLine = (text) => text.slice(text.indexOf("\n") + 1);
+    expect(await complaintAbout("scored.jsonl", withoutFirstLine)).toMatch(/scored\.jsonl .* 17 of the 18 sentences/);
+    expect(await complaintAbout("scored.jsonl", () => "{}\n")).toMatch(/scored\.jsonl .* line 1 is damaged/);
+    expect(await complaintAbout("lexicon.json", () => "{}")).toMatch(/lexicon\.json cannot be read: it is damaged/);
+  });
+
+  test("a run that was killed while its folder was made can be started again", async () => {
+    const killer = `const fs = require("node:fs"), { renameSync } = fs;
+      fs.renameSync = (from, to) => (to.endsWith("run.json") ? process.kill(process.pid, "SIGKILL") : renameSync(from, to));`;
+    const cwd = folderWith({ ...tinyCorpus, "killer.cjs": killer });
+    await nestling(training("run", "--epochs 1"), { cwd, env: { NODE_OPTIONS: "--require ./killer.cjs" } });
+    expect(listing(join(cwd, "run"))).toContain("data.json");
+    expect(listing(join(cwd, "run"))).not.toContain("run.json");
+    await succeed(training("run", "--epochs 1"), cwd);
+    expect(listing(join(cwd, "run"))).not.toContain("run.partial");
   });
 
   test("a model that cannot be written fails the run, which then resumes", async () => {

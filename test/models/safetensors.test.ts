@@ -23,7 +23,7 @@ test("what is written is read back, also from a view into a larger array", () =>
   writeSafetensors(path, tensors, { note: "x" });
   const file = new Safetensors(path, "");
   expect(new Map(file.names.map((name) => [name, file.read(name)]))).toEqual(tensors);
-  expect(file.metadata).toEqual({ note: "x" });
+  expect(file.verify().metadata).toEqual({ note: "x", fingerprint: expect.stringMatching(/^[0-9a-f]{64}$/) });
   expect(() => file.read("a", [4])).toThrow("a is [2, 2] where [4] is expected");
 });
 

@@ -26,11 +26,11 @@ export function commonest<Item>(items: Iterable<Item>): Item | undefined {
   return [...countEach(items)].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
-/** From 0 to 1, and 0 for no items. */
 export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+/** From 0 to 1, and 0 for no items. */
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   return items.length === 0 ? 0 : items.filter(test).length / items.length;
 }

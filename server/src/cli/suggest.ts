@@ -56,7 +56,9 @@ async function suggest(paths: string[], options: Options): Promise<void> {
   const root = findRoot(paths[0]!);
   const rules = root === undefined ? [] : loadConfig(root).rules;
   const [log, audit] = root === undefined || flat ? [] : [new DecisionLog(root), new Audit(root)];
-  for (const { line, message } of log?.problems ?? []) console.error(`${log!.path}:${line}:1: warning: ${message}`);
+  for (const { path, problems } of log && audit ? [log, audit] : []) {
+    for (const { line, message } of problems) console.error(`${path}:${line}:1: warning: ${message}`);
+  }
 
   let sources = files.flatMap((file) => sourcesIn(file, log, flat));
   const sentences = sources.map(({ sentence }) => sentence);
@@ -67,7 +69,7 @@ async function suggest(paths: string[], options: Options): Promise<void> {
     );
   }
   if (model) {
-    const candidates = await predictAll(sentences, { modelDirectory: model, device, threads });
+    const candidates = await predictAll(sentences, { modelDirectory: model, device, threads, tell: console.error });
     sources = sources.map((source, index) => ({ ...source, candidates: candidates[index]! }));
   }
   const lexicon = model ? readRunLexicon(model) : new Lexicon();

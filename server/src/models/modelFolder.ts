@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors";
@@ -23,17 +22,15 @@ export interface TrainedModel {
 
 /** The folder is then self-contained: loading it needs neither the hub nor its cache. */
 export function saveModel(folder: string, model: Model, weights: Weights): void {
-  const hash = createHash("sha256");
-  for (const { data } of weights.values()) hash.update(data);
   writeStored(join(folder, ARCHITECTURE), VERSION, model.architecture, 0);
   if (model.transformer) writeWhole(join(folder, TOKENIZER), model.transformer.wordPieces.definition);
-  writeSafetensors(join(folder, WEIGHTS), weights, { fingerprint: hash.digest("hex") });
+  writeSafetensors(join(folder, WEIGHTS), weights);
 }
 
 export function loadModel(folder: string): TrainedModel {
   const architecture = readArchitecture(folder);
   const model = new Model(architecture, architecture.transformer && readWordPieces(join(folder, TOKENIZER), REMEDY));
-  const file = new Safetensors(join(folder, WEIGHTS), REMEDY);
+  const file = new Safetensors(join(folder, WEIGHTS), REMEDY).verify();
   const weights = new Map(model.parameters().map(({ name, shape }) => [name, file.read(name, shape)]));
   return { model, weights, fingerprint: file.metadata.fingerprint ?? folder };
 }

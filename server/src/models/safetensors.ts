@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { cannotWrite, messageOf, UserError } from "../base/errors";
@@ -6,6 +7,8 @@ import { sizeOf, type Floats } from "../tensor/values";
 
 /** The format's own limit. */
 const MAX_HEADER_BYTES = 100_000_000;
+
+const VERIFIED_AT_ONCE = 2 ** 20;
 
 const count = z.int().nonnegative();
 const entrySchema = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
@@ -72,6 +75,21 @@ export class Safetensors {
     });
   }
 
+  /** Refuses a file of ours whose numbers are not those that were written. One without a fingerprint passes. */
+  verify(): this {
+    const { fingerprint } = this.metadata;
+    if (!fingerprint) return this;
+    return this.withFile((file) => {
+      const [hash, bytes] = [createHash("sha256"), Buffer.alloc(VERIFIED_AT_ONCE)];
+      const { size } = fstatSync(file);
+      for (let at = this.dataStart; at < size; at += bytes.length) {
+        hash.update(readInto(bytes.subarray(0, size - at), file, at));
+      }
+      if (hash.digest("hex") !== fingerprint) throw new Error("its numbers do not match their checksum");
+      return this;
+    });
+  }
+
   private withFile<T>(use: (file: number) => T): T {
     let file: number | undefined;
     try {
@@ -85,7 +103,10 @@ export class Safetensors {
   }
 }
 
-/** Replaces the file in one step, so that a crash or a full disk leaves the old one whole. */
+/**
+ * Replaces the file in one step, so that a crash or a full disk leaves the old one whole. Its metadata gains a
+ * `fingerprint`, the SHA-256 of all that follows the header.
+ */
 export function writeSafetensors(
   path: string,
   tensors: ReadonlyMap<string, Floats>,
@@ -97,7 +118,11 @@ export function writeSafetensors(
     name,
     { dtype, shape: [...shape], data_offsets: [offset, (offset += data.length * floatTypes.get(dtype)!.bytes)] },
   ]);
-  const json = Buffer.from(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
+  const stored = [...tensors.values()].map(({ data }) => (dtype === "F32" ? data : toBfloat16(data)));
+  const fingerprint = stored.reduce((hash, data) => hash.update(data), createHash("sha256")).digest("hex");
+  const json = Buffer.from(
+    JSON.stringify({ __metadata__: { ...metadata, fingerprint }, ...Object.fromEntries(entries) }),
+  );
   const header = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, " ");
   header.writeBigUInt64LE(BigInt(header.length - 8));
   json.copy(header, 8);
@@ -108,7 +133,7 @@ export function writeSafetensors(
     const file = openSync(temporary, "w");
     try {
       writeFileSync(file, header);
-      for (const { data } of tensors.values()) writeFileSync(file, dtype === "F32" ? data : toBfloat16(data));
+      for (const data of stored) writeFileSync(file, data);
       fsyncSync(file);
     } finally {
       closeSync(file);

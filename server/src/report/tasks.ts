@@ -5,7 +5,8 @@ import { readStored, writeStored } from "../base/storedJson";
 import type { Caller } from "../protocol/panel";
 import type { DecodingName, ProjectedSpan } from "../protocol/report";
 import type { Rule } from "../review/rules";
-import { readRunLexicon, readScored, readSpanVectors } from "../runs/results";
+import { readRunLexicon, readSpanVectors } from "../runs/results";
+import { readScored } from "../runs/store";
 import { analyse, detail, type AuditedOutput, type ModelOutput } from "./analysis";
 import { project } from "./projection";
 

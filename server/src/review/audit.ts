@@ -51,6 +51,11 @@ export class Audit {
     text.split("\n").forEach((line, index) => this.parse(line.trim(), index + 1));
   }
 
+  get problems(): { line: number; message: string }[] {
+    const message = "This line is no audit item, and is skipped. Remove it, or restore it from git.";
+    return this.damagedLines.map((line) => ({ line, message }));
+  }
+
   /** In the order of their drawing, so the first so many are a random sample too. */
   get items(): AuditItem[] {
     return [...this.byKey.values()];

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { groupBy } from "../base/collections";
-import { UserError } from "../base/errors";
 import type { LabelledSentence } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
 import { entityKey } from "../corpus/span";
@@ -44,7 +43,7 @@ export class Lexicon {
 
   static fromJSON(json: unknown): Lexicon {
     const { data } = storedSchema.safeParse(json);
-    if (!data) throw new UserError("The lexicon is damaged or from a newer Nestling.", "Update it, or train again.");
+    if (!data) throw new Error("it is damaged, or from a newer Nestling");
     const lexicon = new Lexicon();
     lexicon.phrases.restore(data.phrases);
     lexicon.stemmed.restore(data.stemmed);

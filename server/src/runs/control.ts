@@ -22,8 +22,9 @@ export function enqueueRuns(directories: readonly string[], options: { nodePath?
   job.forEach(markQueued);
 
   const execPath = options.nodePath || undefined;
-  const queue = forkWorker("queue", null, { detached: true, stdio: ["pipe", "ignore", "ignore", "ipc"], execPath });
-  // A sweep's folders may not fit on a command line. If the pipe breaks, the runs show as interrupted.
+  const queue = forkWorker("queue", job[0], { detached: true, stdio: ["pipe", "ignore", "ignore", "ipc"], execPath });
+  // A sweep's folders may not fit on a command line, which names the first for whoever lists processes.
+  // If the pipe breaks, the runs show as interrupted.
   queue.stdin!.on("error", () => {}).end(JSON.stringify(job));
   queue.on("error", (error) => {
     const message = `The training process did not start: ${error.message}. Check the path to Node.`;
@@ -44,10 +45,12 @@ export async function runAttached(path: string, onEvent: Listener, placement?: P
     // After the machine has slept, the claim has lapsed and the run looks interrupted. Here we know better.
     let isUnderWay = true;
     const skip = before.state === "created" ? 0 : before.events.length;
-    const [run] = await Promise.all([
-      followRun(directory, onEvent, { skip, goesOn: () => isUnderWay }),
-      supervise(directory, placement).finally(() => (isUnderWay = false)),
-    ]);
+    const following = followRun(directory, onEvent, { skip, goesOn: () => isUnderWay });
+    const supervising = supervise(directory, placement).finally(async () => {
+      isUnderWay = false;
+      await following; // So that the last events are shown before a failure is.
+    });
+    const [run] = await Promise.all([following, supervising]);
     return run;
   } finally {
     await release();

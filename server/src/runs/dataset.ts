@@ -76,6 +76,9 @@ export function readDataset(request: RunRequest): Dataset {
   notices.push(...memorisationWarning(train, dev), ...discontinuousNotice(trainFiles));
 
   const audit = root === undefined ? undefined : new Audit(root);
+  for (const { path, problems } of [decisions, audit].filter((log) => log !== undefined)) {
+    if (problems.length > 0) notices.push(`Went past ${problems.length} damaged line(s) in ${path}.`);
+  }
   return {
     train: train.map((sentence) => supervised(sentence, supervision, audit)),
     dev: restricted(dev, types),

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
-import { readStored, writeStored, writeWhole } from "../base/storedJson";
+import { jsonOf, readStored, writeStored, writeWhole } from "../base/storedJson";
 import type { RunMetrics, ScoredSentence, SpanVector } from "../protocol/runs";
 import { Lexicon } from "../review/lexicon";
 
@@ -48,12 +48,16 @@ export function readMetrics(directory: string): RunMetrics | undefined {
   return existsSync(path) ? readStored(path, VERSION, metricsSchema, REMEDY) : undefined;
 }
 
-export function readScored(directory: string): ScoredSentence[] {
-  return parseFile(join(directory, SCORED), parseLines<ScoredSentence>);
+export function readScoredSentences(directory: string, count: number): ScoredSentence[] {
+  return parseFile(join(directory, SCORED), (text) => {
+    const scored = parseLines<ScoredSentence>(text, ["tokens", "gold", "candidates"]);
+    if (scored.length !== count) throw new Error(`it has ${scored.length} of the ${count} sentences that were scored`);
+    return scored;
+  });
 }
 
 export function readSpanVectors(directory: string): SpanVector[] {
-  return parseFile(join(directory, VECTORS), parseLines<SpanVector>);
+  return parseFile(join(directory, VECTORS), (text) => parseLines<SpanVector>(text, ["vector"]));
 }
 
 export function saveRunLexicon(directory: string, lexicon: Lexicon): void {
@@ -69,14 +73,20 @@ function writeLines(path: string, items: readonly unknown[]): void {
   writeWhole(path, items.map((item) => JSON.stringify(item) + "\n").join(""));
 }
 
-function parseLines<T>(text: string): T[] {
-  return text.split("\n").flatMap((line) => (line ? [JSON.parse(line) as T] : []));
+/** @param lists The fields that each line must have a list in. A whole schema would slow a sweep's report down. */
+function parseLines<T>(text: string, lists: readonly (keyof T)[]): T[] {
+  return text.split("\n").flatMap((line, index) => {
+    if (!line) return [];
+    const item = jsonOf(line) as T | undefined;
+    if (!item || !lists.every((field) => Array.isArray(item[field]))) throw new Error(`line ${index + 1} is damaged`);
+    return [item];
+  });
 }
 
 function parseFile<T>(path: string, parse: (text: string) => T): T {
   try {
     return parse(readFileSync(path, "utf8"));
   } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`${path} cannot be read: ${messageOf(error)}.`, REMEDY);
+    throw new UserError(`${path} cannot be read: ${messageOf(error)}.`, REMEDY);
   }
 }

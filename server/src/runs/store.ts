@@ -1,19 +1,21 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
 import { readStored, writeStored } from "../base/storedJson";
-import type { RunEvent, RunRequest, RunSettings, RunState, RunSummary } from "../protocol/runs";
+import type { RunEvent, RunRequest, RunSettings, RunState, RunSummary, ScoredSentence } from "../protocol/runs";
 import { isClaimed, LAPSE_MS } from "./claim";
 import { fingerprintsOf, readDataset, saveDataset, type Dataset } from "./dataset";
 import { logEvent, readEvents } from "./events";
 import { presets, recipeSchema } from "./presets";
-import { readMetrics } from "./results";
+import { readMetrics, readScoredSentences } from "./results";
 import { resolveSettings, settingsSchema } from "./settings";
 
 const VERSION = 1;
 const FILE = "run.json";
+/** Lies in a folder while it is being made a run, so that what a crash leaves there is known to be ours. */
+const UNDER_CONSTRUCTION = "run.partial";
 
 const split = z.object({ sentences: z.number(), entities: z.number(), sha256: z.string() });
 const runSchema = z.object({
@@ -40,6 +42,7 @@ export function createRun(directory: string, request: RunRequest | PlannedRun): 
   requireVacant(directory);
   try {
     mkdirSync(directory, { recursive: true });
+    writeFileSync(join(directory, UNDER_CONSTRUCTION), "");
   } catch (error) {
     throw new UserError(`${directory} cannot be created: ${messageOf(error)}.`, "Choose another folder for the run.");
   }
@@ -47,6 +50,7 @@ export function createRun(directory: string, request: RunRequest | PlannedRun): 
   const { recipe } = presets[settings.preset];
   const run: StoredRun = { created: new Date().toISOString(), settings, recipe, data: fingerprintsOf(dataset) };
   writeStored(join(directory, FILE), VERSION, run);
+  rmSync(join(directory, UNDER_CONSTRUCTION), { force: true });
   for (const message of dataset.notices) logEvent(directory, { kind: "notice", message });
   return readRun(directory);
 }
@@ -55,7 +59,7 @@ export function requireVacant(directory: string): void {
   if (isRun(directory)) {
     throw new UserError(`${directory} already holds a run.`, "Resume it with --resume, or choose another folder.");
   }
-  requireEmptyFolder(directory);
+  if (!existsSync(join(directory, UNDER_CONSTRUCTION))) requireEmptyFolder(directory);
 }
 
 export function requireEmptyFolder(directory: string): void {
@@ -103,6 +107,12 @@ export function readRun(path: string): RunSummary {
   const events = readEvents(directory);
   const metrics = readMetrics(directory);
   return { name: basename(directory), directory, created, settings, state: stateOf(events, claimed), events, metrics };
+}
+
+/** What a finished run made of its test split, or of dev if it had none. */
+export function readScored(directory: string): ScoredSentence[] {
+  const { test, dev } = readStoredRun(directory).data;
+  return readScoredSentences(directory, test.sentences || dev.sentences);
 }
 
 /** The runs in a folder and in its sweeps, oldest first. One that cannot be read is reported and left out. */

@@ -40,6 +40,7 @@ export function loadCheckpoint(directory: string): Checkpoint {
   const file = new Safetensors(path, remedy);
   const { version, standing = "" } = file.metadata;
   if (Number(version) > VERSION) throw new UserError(`${path} is from a newer Nestling.`, "Update Nestling.");
+  file.verify();
   const state = new Map(file.names.map((name) => [name, file.read(name)]));
   try {
     return { standing: standingSchema.parse(JSON.parse(standing)), state };

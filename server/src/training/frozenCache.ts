@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { sum } from "../base/collections";
 import type { TransformerEncoder } from "../models/encoders/transformer";
 import { Forward } from "../models/forward";
 import { groupByLength, type FrozenSource } from "../models/inference";
@@ -47,6 +48,7 @@ export class FrozenCache {
     onProgress: (done: number, total: number) => void,
   ): Promise<void> {
     const distinct = new Map(sentences.map((words) => [digest(words), words]));
+    for (const shard of new Set([...distinct.keys()].map((key) => this.shards.get(key)))) shard?.verify();
     const missing = [...distinct].filter(([key]) => !this.shards.has(key)).map(([key, words]) => ({ key, words }));
     if (missing.length === 0) return;
 
@@ -74,7 +76,7 @@ export class FrozenCache {
   readonly read: FrozenSource = (sentences) => {
     const keys = sentences.map(digest);
     const sizes = keys.map((key) => this.shards.get(key)!.sizeOf(key));
-    const data = new Float32Array(sizes.reduce((a, b) => a + b));
+    const data = new Float32Array(sum(sizes));
     let [from, width] = [0, 0];
     keys.forEach((key, index) => {
       width = this.shards.get(key)!.read(key, undefined, data.subarray(from, (from += sizes[index]!))).shape[1]!;

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections";
 import type { RunEventBody, RunProgress } from "../protocol/runs";
 
 export type Emit = (event: RunEventBody) => void;
@@ -37,7 +38,7 @@ export class ProgressMeter {
     this.emit({
       kind: "progress",
       ...at,
-      loss: this.losses.reduce((a, b) => a + b) / this.losses.length,
+      loss: sum(this.losses) / this.losses.length,
       sentencesPerSecond: this.sentences / this.seconds,
       secondsLeft: ((at.totalSteps - at.step) * this.seconds) / this.steps,
     });

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections";
 import type { Model } from "../models/model";
 import { Pass, type Parameter } from "../models/pass";
 import { gradients } from "../tensor/gradients";
@@ -45,7 +46,7 @@ export class StepGraph {
     const counts = this.activations.map(({ coefficient, symbols }) =>
       symbols.reduce((count, symbol) => count * sizes.get(symbol)!, coefficient),
     );
-    return 4 * counts.reduce((a, b) => a + b, 0);
+    return 4 * sum(counts);
   }
 
   graph({ carries, updates }: Role): Graph {

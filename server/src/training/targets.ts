@@ -1,3 +1,4 @@
+import { sum } from "../base/collections";
 import { isWithin } from "../corpus/nesting";
 import type { Entity, Span } from "../corpus/span";
 import type { Batch, BatchSpan } from "../models/batch";
@@ -92,7 +93,7 @@ function softTargets(entities: readonly Entity[], length: number, options: Targe
     }
   }
   for (const [key, target] of targets) {
-    const total = target.reduce((a, b) => a + b, 0);
+    const total = sum(target);
     targets.set(key, total > 1 ? target.map((share) => share / total) : target.with(0, 1 - total));
   }
   return targets;

@@ -7,8 +7,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { createMessageConnection } from "vscode-languageserver/node";
 import { reviewRequest, type Queue, type Target } from "../../../server/src/protocol/reviewPanel";
 import { DecisionLog } from "../../../server/src/review/decisions";
+import { readDataset } from "../../../server/src/runs/dataset";
 import { cliPath, nestling } from "../../support/cli";
 import { folderWith } from "../../support/folder";
+import { editorWith } from "../fakeEditor";
 import { columns } from "../samples";
 import { ALL, conll } from "./reviewer";
 
@@ -113,4 +115,16 @@ test("conflict markers and a torn line in the decisions file are named, and cost
   await window.decide("reject", [third!]);
   expect((await window.queue()).counts).toMatchObject({ rejected: 3, left: 0 });
   expect(readFileSync(path, "utf8").startsWith(`${damaged}\n`)).toBe(true);
+});
+
+test("those in the audit's file are named too, in the editor and on the command line", async () => {
+  const editor = await editorWith({ "a.conll": columns, ".nestling/audit.jsonl": '<<<<<<< HEAD\n{"vers' }).open(
+    "a.conll",
+  );
+  expect(editor.diagnostics(".nestling/audit.jsonl").map(({ range }) => range.start.line)).toEqual([0, 1]);
+  const { stderr } = await nestling(["suggest", "a.conll"], { cwd: editor.folder });
+  expect(stderr).toMatch(/audit.jsonl:1:1: warning: [^]*audit.jsonl:2:1: /);
+  expect(readDataset({ train: [editor.path("a.conll")], dev: [editor.path("a.conll")] }).notices).toContainEqual(
+    expect.stringMatching(/2 damaged line.*audit.jsonl/),
+  );
 });

@@ -7,7 +7,7 @@ import type { FormatName } from "../../formats/annotatedFile";
 import type { RunSummary } from "../../protocol/runs";
 import { auditable, draw } from "../../report/auditDraw";
 import type { AuditItem } from "../../review/audit";
-import { readScored } from "../../runs/results";
+import { readScored } from "../../runs/store";
 
 type Run = Pick<RunSummary, "directory" | "settings">;
 

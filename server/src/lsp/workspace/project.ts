@@ -60,9 +60,10 @@ export class Project {
 
   /** What is wrong with each of the project's files. Lines count from 1. */
   get faults(): { path: string; problems: readonly { line: number; message: string }[] }[] {
-    return [this.settings, this.log, this.audited].map(({ path, error }) => ({
+    const byLine = [[], this.decisionsIfReadable?.problems, this.audit?.problems];
+    return [this.settings, this.log, this.audited].map(({ path, error }, index) => ({
       path,
-      problems: error ? [{ line: 1, message: error.message }] : path === this.log.path ? this.log.value.problems : [],
+      problems: error ? [{ line: 1, message: error.message }] : byLine[index]!,
     }));
   }
 

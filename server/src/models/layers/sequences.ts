@@ -1,3 +1,4 @@
+import { sum } from "../../base/collections";
 import type { Tensor } from "../../tensor/tensor";
 import { floats, ints } from "../../tensor/values";
 import { largest, sentenceLengths, startsOf, type Batch } from "../batch";
@@ -97,7 +98,7 @@ export class Sequences {
     return this.pass.indexes(`${name}.packed`, this.rows, (batch) => {
       const lengths = this.lengthsOf(batch);
       const [rowAt, cellAt] = [rowFinder(lengths, backward), cellFinder(lengths, timeFirst)];
-      const cells = new Int32Array(lengths.reduce((a, b) => a + b, 0));
+      const cells = new Int32Array(sum(lengths));
       lengths.forEach((length, sequence) => {
         for (let step = 0; step < length; step++) cells[rowAt(sequence, step)] = cellAt(sequence, step);
       });
