@@ -305,6 +305,9 @@ describe("bad input gets one message with the next step, and changes no file", (
     await nestling(training("run", "--epochs 1"), { cwd, env: { NODE_OPTIONS: "--require ./killer.cjs" } });
     expect(listing(join(cwd, "run"))).toContain("data.json");
     expect(listing(join(cwd, "run"))).not.toContain("run.json");
+    writeFileSync(join(cwd, "run/notes.txt"), "mine");
+    expect((await nestling(training("run"), { cwd })).stderr).toContain("is not an empty folder");
+    rmSync(join(cwd, "run/notes.txt"));
     await succeed(training("run", "--epochs 1"), cwd);
     expect(listing(join(cwd, "run"))).not.toContain("run.partial");
   });

@@ -59,7 +59,13 @@ export function requireVacant(directory: string): void {
   if (isRun(directory)) {
     throw new UserError(`${directory} already holds a run.`, "Resume it with --resume, or choose another folder.");
   }
-  if (!existsSync(join(directory, UNDER_CONSTRUCTION))) requireEmptyFolder(directory);
+  if (!isHalfMade(directory)) requireEmptyFolder(directory);
+}
+
+/** Whether the folder holds what an interrupted {@link createRun} leaves, and nothing else. */
+function isHalfMade(directory: string): boolean {
+  const isOurs = (name: string): boolean => name === UNDER_CONSTRUCTION || /^(data|run)\.json(\.\d+)?$/.test(name);
+  return existsSync(join(directory, UNDER_CONSTRUCTION)) && readdirSync(directory).every(isOurs);
 }
 
 export function requireEmptyFolder(directory: string): void {

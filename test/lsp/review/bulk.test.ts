@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reversalOf } from "../../../server/src/lsp/editing/history";
 import { Journal } from "../../../server/src/lsp/editing/journal";
 import { DecisionLog } from "../../../server/src/review/decisions";
@@ -147,35 +147,81 @@ test("a corpus that nestling.json names outside the project is not written", asy
   expect(readFileSync(outside, "utf8")).toBe(columns);
 });
 
-test.each(["file", "folder"])("nor is a %s outside, to which a link in one of its folders leads", async (kind) => {
-  const outside = join(folderWith({ "b.conll": columns }), "b.conll");
-  const config = JSON.stringify({ corpora: { all: { train: ["a.conll", "data"] } } });
-  const editor = editorWith({ "a.conll": columns, "data/c.conll": columns, "nestling.json": config });
-  if (kind === "file") symlinkSync(outside, editor.path("data/b.conll"));
-  else symlinkSync(dirname(outside), editor.path("data/more"), "junction");
-  await reviewerIn(await editor.open("a.conll"), "a.conll").decide("accept");
-  expect(editor.onDisk("data/c.conll")).toContain("Norway I-ORG|B-LOC");
-  expect(readFileSync(outside, "utf8")).toBe(columns);
-});
+describe.skipIf(process.platform === "win32")(
+  "nor is a file outside that a link in one of its folders leads to",
+  () => {
+    async function acceptFrom(opened: string, links: Record<string, string>) {
+      const outside = folderWith({ "b.conll": columns, "d.conll": columns });
+      const config = JSON.stringify({ corpora: { all: { train: ["a.conll", "data"] } } });
+      const editor = editorWith({ "a.conll": columns, "data/c.conll": columns, "nestling.json": config });
+      for (const [link, target] of Object.entries(links)) symlinkSync(join(outside, target), editor.path(link));
+      await reviewerIn(await editor.open(opened), opened).decide("accept");
+      expect(editor.buffer(opened)).toContain("Norway I-ORG|B-LOC");
+      expect(readFileSync(join(outside, "b.conll"), "utf8")).toBe(columns);
+      return editor;
+    }
 
-test("a step whose server's process id is in use again is rolled back once it has lapsed", async () => {
-  const editor = editorWith({ "a.conll": columns, "b.conll": columns });
-  const edits = [{ range: { from: 0, to: 0 }, newText: "Half O\n\n" }];
-  const journal = new Journal(editor.folder, "step");
-  journal.begin(new Map([[editor.path("b.conll"), reversalOf(columns, edits)]]));
-  journal.write(editor.path("b.conll"), edits, columns);
-  const entry = ".nestling/journal/step.json";
-  writeFileSync(editor.path(entry), JSON.stringify({ ...JSON.parse(editor.onDisk(entry)), pid: process.ppid }));
-  (await editor.open("a.conll")).diagnostics("a.conll");
-  expect(editor.onDisk("b.conll")).toMatch(/^Half/);
+    test.each([{ "data/b.conll": "b.conll" }, { "data/more": "." }])("by %o", async (links) => {
+      expect((await acceptFrom("a.conll", links)).onDisk("data/c.conll")).toContain("Norway I-ORG|B-LOC");
+    });
 
-  vi.setSystemTime(Date.now() + 301_000);
-  onTestFinished(() => void vi.useRealTimers());
-  editor.diagnostics("a.conll");
-  expect([editor.onDisk("b.conll"), editor.messages]).toEqual([
-    columns,
-    ["An interrupted bulk action was rolled back."],
-  ]);
+    test("when the accept starts from another such file", () =>
+      acceptFrom("data/d.conll", { "data/b.conll": "b.conll", "data/d.conll": "d.conll" }));
+  },
+);
+
+describe("a step that has lapsed", () => {
+  const pair = { "a.conll": columns, "b.conll": columns };
+  const from = columns.indexOf("Norway I-ORG") + "Norway I-ORG".length;
+  const edits = [{ range: { from, to: from }, newText: "|B-LOC" }];
+
+  /** A dead server has left its journal, and a living process has its id. */
+  async function afterCrash({ hasWritten }) {
+    const editor = editorWith(pair);
+    const journal = new Journal(editor.folder, "step");
+    journal.begin(new Map([[editor.path("b.conll"), reversalOf(columns, edits)]]));
+    if (hasWritten) journal.write(editor.path("b.conll"), edits, columns);
+    const entry = ".nestling/journal/step.json";
+    writeFileSync(editor.path(entry), JSON.stringify({ ...JSON.parse(editor.onDisk(entry)), pid: process.ppid }));
+    (await editor.open("a.conll")).diagnostics("a.conll");
+    return editor;
+  }
+
+  function waitFiveMinutes() {
+    vi.setSystemTime(Date.now() + 301_000);
+    onTestFinished(() => void vi.useRealTimers());
+  }
+
+  test("is rolled back although its server's process id is in use again", async () => {
+    const editor = await afterCrash({ hasWritten: true });
+    expect(editor.onDisk("b.conll")).toContain("|B-LOC");
+    waitFiveMinutes();
+    editor.diagnostics("a.conll");
+    expect(editor.onDisk("b.conll")).toBe(columns);
+    expect(editor.messages).toEqual(["An interrupted bulk action was rolled back."]);
+  });
+
+  test("does not take the same accept, made again, with it", async () => {
+    const editor = await afterCrash({ hasWritten: false });
+    const panel = reviewerIn(editor, "a.conll");
+    const verdicts = (await panel.queue()).group!.mentions.map(({ target }) => ({ ...target, verdict: "accept" }));
+    waitFiveMinutes();
+    await panel.server.decide({ verdicts });
+    editor.diagnostics("a.conll");
+    expect(editor.onDisk("b.conll")).toContain("|B-LOC");
+  });
+
+  test("records nothing if it wakes to find itself rolled back", async () => {
+    const editor = await editorWith(pair).open("a.conll");
+    const applyEdit = editor.applyEdit.bind(editor);
+    vi.spyOn(editor, "applyEdit").mockImplementationOnce((label, edit) => {
+      for (const journal of Journal.allIn(editor.folder)) journal.recover(false, () => true);
+      return applyEdit(label, edit);
+    });
+    await expect(reviewerIn(editor, "a.conll").decide("accept")).rejects.toThrow("another window rolled it back");
+    expect([editor.buffer("a.conll"), editor.onDisk("b.conll")]).toEqual([columns, columns]);
+    expect(new DecisionLog(editor.folder).standing()).toEqual([]);
+  });
 });
 
 test("a file that another window writes while a step is planned is left as that window wrote it", async () => {

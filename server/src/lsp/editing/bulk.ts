@@ -48,6 +48,8 @@ export class Bulk {
    * @param record Appends the step to the decisions file. If it fails, the edits are reversed.
    */
   async commit(label: string, project: Project, edits: Edits, record?: (step: string) => void): Promise<Reversals> {
+    // Done later, it would mistake our writes for those of the dead step that we may be repeating.
+    if (this.unsettled.has(project)) this.recover(project);
     const { buffers } = this.workspace;
     const paths = [...edits.keys()].filter((path) => edits.get(path)!.length > 0);
     const texts = new Map(paths.map((path) => [path, buffers.textOf(path)]));
@@ -68,6 +70,7 @@ export class Bulk {
       }
       await this.editBuffers(label, open, edits);
       try {
+        if (onDisk.size > 0) journal.requireOpen();
         record?.(journal.step);
       } catch (error) {
         const edited = new Map([...reversals].filter(([path]) => open.includes(path)));

@@ -90,6 +90,12 @@ export class Journal {
     writeEdits(path, edits, plannedOn, (temporary) => writeFileSync(this.temporaryNote, extname(temporary)));
   }
 
+  /** Another window closes the journal of a step that has lapsed, as one does while the machine sleeps. */
+  requireOpen(): void {
+    if (existsSync(this.path)) return;
+    throw new UserError("The action stalled and another window rolled it back, so nothing was changed.", "Try again.");
+  }
+
   /** Reverses the writes that were made. Returns the files that are neither as before nor as after, which it leaves. */
   rollBack(reversals: Iterable<readonly [string, Reversal]>): string[] {
     return [...reversals].flatMap(([path, { edits, before, after }]) => {

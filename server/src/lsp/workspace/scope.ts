@@ -21,8 +21,10 @@ export interface Scope {
 export function scopeOf(file: AnnotatedFile, project: Project, files: FileSource): Scope {
   const { format, textPath, annotationPath } = file;
   const configured = project.configuredCorpusOf(textPath) ?? project.configuredCorpusOf(annotationPath);
-  if (configured && staysWithin(annotationPath, project.root)) {
-    return { parts: configured, withSubfolders: true, root: project.root };
+  if (configured) {
+    return staysWithin(annotationPath, project.root)
+      ? { parts: configured, withSubfolders: true, root: project.root }
+      : { parts: [textPath], withSubfolders: false, format };
   }
 
   const above = foldersAbove(textPath).filter((folder) => isAtOrUnder(folder, project.root));
