@@ -16,8 +16,10 @@ import { Session } from "../../server/src/runtime/session";
 import { presets } from "../../server/src/runs/presets";
 import { floats, sizeOf } from "../../server/src/tensor/values";
 import { newModel } from "../../server/src/training/newModel";
-import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
+import { cpu, expectAllOnGpu, gpuTest, profiled, shareShadersBetweenTests, webGpu } from "../support/devices";
 import { combinations, sentences, tinyModel, variants } from "./tinyModels";
+
+shareShadersBetweenTests();
 
 const texts = sentences.map(({ tokens }) => tokens);
 

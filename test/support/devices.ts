@@ -2,7 +2,9 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import runtime from "onnxruntime-node";
-import { expect, test, vi } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
+import { Session } from "../../server/src/runtime/session";
+import { Tensor } from "../../server/src/tensor/tensor";
 
 const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
@@ -21,6 +23,16 @@ export const cpu = { device: "cpu", threads: 1 } as const;
 export function webGpu() {
   if (process.env.NESTLING_TEST_GPU !== "1") Object.assign(process.env, softwareGpu);
   return { device: "webgpu", threads: 1 } as const;
+}
+
+/** The runtime drops its shaders with its last session, and compiling them is most of a test's work on a software GPU. */
+export function shareShadersBetweenTests() {
+  if (!hasWebGpu) return;
+  beforeAll(async () => {
+    const x = Tensor.input("x", [1]);
+    const session = await Session.create({ inputs: [x], outputs: new Map([["y", x.square()]]) }, webGpu());
+    return () => session.dispose();
+  });
 }
 
 /** Runs some work, and gives every node that the runtime's own profiler saw it compute. */

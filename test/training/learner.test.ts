@@ -10,7 +10,9 @@ import { fastestAdamW } from "../../server/src/training/adamWInPlace";
 import { Learner } from "../../server/src/training/learner";
 import { adamW, clipped, clippingFactor, coefficients, rateFactor } from "../../server/src/training/optimizer";
 import { combinations, tinyModel, variants } from "../models/tinyModels";
-import { cpu, expectAllOnGpu, gpuTest, profiled, webGpu } from "../support/devices";
+import { cpu, expectAllOnGpu, gpuTest, profiled, shareShadersBetweenTests, webGpu } from "../support/devices";
+
+shareShadersBetweenTests();
 
 const schedule = { rate: 0.03, pretrainedRate: 0.003, warmUp: 0.1, weightDecay: 0.01 };
 
