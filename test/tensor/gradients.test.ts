@@ -6,7 +6,9 @@ import { lstmRecurrence } from "../../server/src/tensor/lstm";
 import { scan } from "../../server/src/tensor/scan";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats, ints, sizeOf } from "../../server/src/tensor/values";
-import { cpu, gpuTest, webGpu } from "../support/devices";
+import { cpu, gpuTest, shareShadersBetweenTests, webGpu } from "../support/devices";
+
+shareShadersBetweenTests();
 
 const STEP = 0.01;
 const indexes = (data, shape?) => Tensor.constant(ints(data, shape));
