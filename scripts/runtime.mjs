@@ -11,6 +11,9 @@ export function runtimePlatforms() {
   return list("").flatMap((system) => list(system).map((processor) => `${system}-${processor}`));
 }
 
+/** The CUDA libraries that the install script fetches, if somebody has run it, weigh some 300 MB. */
+const filter = (path) => !/providers_(cuda|tensorrt|shared)/.test(path);
+
 export function shipRuntime(platform) {
   const parts = [
     "onnxruntime-common/package.json",
@@ -21,6 +24,6 @@ export function shipRuntime(platform) {
   ];
   rmSync("dist/node_modules", { recursive: true, force: true });
   for (const part of parts.filter((part) => existsSync(`node_modules/${part}`))) {
-    cpSync(`node_modules/${part}`, `dist/node_modules/${part}`, { recursive: true, dereference: true });
+    cpSync(`node_modules/${part}`, `dist/node_modules/${part}`, { recursive: true, dereference: true, filter });
   }
 }

@@ -9,7 +9,6 @@ permissions:
   contents: read
 
 env:
-  ONNXRUNTIME_NODE_INSTALL: skip
   ORT_DISABLE_TELEMETRY: "1"
 
 jobs:

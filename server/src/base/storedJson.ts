@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { cannotWrite, codeOf, messageOf, UserError } from "./errors";
+import { codeOf, messageOf, UserError } from "./errors";
+import { writeWhole } from "./writing";
 
 const versioned = z.object({ version: z.int() });
 
@@ -28,15 +28,6 @@ export function readStored<T>(path: string, version: number, schema: z.ZodType<T
 
 export function writeStored(path: string, version: number, content: object, indent = 2): void {
   writeWhole(path, JSON.stringify({ version, ...content }, null, indent) + "\n");
-}
-
-/** A reader sees the old file or the new one, never a part. */
-export function writeWhole(path: string, text: string | Buffer): void {
-  try {
-    writeFileAtomic.sync(path, text);
-  } catch (error) {
-    throw cannotWrite(path, error);
-  }
 }
 
 /** The text of a file of JSON lines that is only ever appended to. Until the first line, it need not exist. */

@@ -32,7 +32,7 @@ export function addConvertCommand(program: Command): void {
         .choices(["pipes", "columns"])
         .default("pipes"),
     )
-    .option("--force", "replace files that are already in the --out folder")
+    .option("--force", "replace what is already at --out")
     .addOption(formatOption())
     .addHelpText("after", EXAMPLES)
     .action((paths: string[], options: Options, command: Command) => {

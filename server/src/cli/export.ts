@@ -1,7 +1,6 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { writeWhole } from "../base/storedJson";
+import { writeFolder } from "../base/writing";
 import { exportedFiles } from "../models/export/exportModel";
 import { loadModel } from "../models/modelFolder";
 import { requireEmptyFolder } from "../runs/store";
@@ -16,10 +15,7 @@ export function addExportCommand(program: Command): void {
     .action(({ model, out }: { model: string; out: string }) => {
       requireEmptyFolder(out);
       const files = exportedFiles(loadModel(model));
-      mkdirSync(out, { recursive: true });
-      for (const [name, content] of files) {
-        writeWhole(join(out, name), Buffer.from(content));
-        console.log(join(out, name));
-      }
+      writeFolder(out, files);
+      for (const name of files.keys()) console.log(join(out, name));
     });
 }

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { codeOf, messageOf } from "../base/errors";
+import { writeOutputWholly } from "../base/writing";
 import { addCheckCommand } from "./check";
 import { addConvertCommand } from "./convert";
 import { addEvaluateCommand } from "./evaluate";
@@ -38,8 +39,15 @@ for (const addCommand of [
   addCommand(program);
 }
 
+// The locking library listens for these, and a listener is not called while a command computes.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(signal);
+
+writeOutputWholly();
 // A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? process.exit() : fail(error)));
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") fail(error);
+  process.exit();
+});
 
 program.parseAsync().catch(fail);
 

@@ -12,7 +12,7 @@ import {
 import picomatch from "picomatch";
 import { UserError } from "../base/errors";
 import { projectPath, realPathOf, staysWithin } from "../base/paths";
-import { writeWhole } from "../base/storedJson";
+import { writeWhole } from "../base/writing";
 import type { ColumnOverrides, ReadOptions, TextEdit } from "../formats/annotatedFile";
 import { diskFiles, type FileSource } from "../formats/files";
 import { readCorpus, type Corpus, type CorpusOptions } from "../formats/readCorpus";

@@ -1,29 +1,13 @@
-import { accessSync, constants } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
-import { codeOf, messageOf, UserError } from "../base/errors";
+import { UserError } from "../base/errors";
+import { writeWhole } from "../base/writing";
 import type { TextEdit } from "./annotatedFile";
 import { encode, encodingTitles } from "./encoding";
 import { diskFiles } from "./files";
 import { applyEdits } from "./text";
 
 /** Edits a file on disk, all or nothing. `plannedOn` is the text that the edits' ranges refer to. */
-export function writeEdits(
-  path: string,
-  edits: readonly TextEdit[],
-  plannedOn: string,
-  tmpfileCreated?: (path: string) => void,
-): void {
-  const bytes = editedBytes(path, edits, plannedOn);
-  try {
-    accessSync(path, constants.W_OK); // Renaming over a file would ignore that it is read-only.
-    writeFileAtomic.sync(path, bytes, { tmpfileCreated });
-  } catch (error) {
-    const cause = codeOf(error) ?? messageOf(error);
-    throw new UserError(
-      `${path} cannot be written (${cause}) and is unchanged.`,
-      "Check its permissions and the disk.",
-    );
-  }
+export function writeEdits(path: string, edits: readonly TextEdit[], plannedOn: string): void {
+  writeWhole(path, editedBytes(path, edits, plannedOn));
 }
 
 /** The file's own encoding and BOM, and every byte outside the edits as it was. */

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors";
-import { readStored, writeStored, writeWhole } from "../base/storedJson";
+import { readStored, writeStored } from "../base/storedJson";
+import { writeWhole } from "../base/writing";
 import { architectureSchema, type Architecture } from "./architecture";
 import { readWordPieces } from "./encoders/wordPieces";
 import { Model } from "./model";

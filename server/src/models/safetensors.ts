@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { closeSync, fstatSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { z } from "zod";
-import { cannotWrite, messageOf, UserError } from "../base/errors";
+import { messageOf, UserError } from "../base/errors";
+import { writeWhole } from "../base/writing";
 import { toBfloat16, widenBfloat16, widenFloat16 } from "../tensor/halfPrecision";
 import { sizeOf, type Floats } from "../tensor/values";
 
@@ -127,26 +128,7 @@ export function writeSafetensors(
   header.writeBigUInt64LE(BigInt(header.length - 8));
   json.copy(header, 8);
 
-  // Tensor by tensor, because all of them together can exceed the largest buffer that Electron allows.
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    const file = openSync(temporary, "w");
-    try {
-      writeFileSync(file, header);
-      for (const data of stored) writeFileSync(file, data);
-      fsyncSync(file);
-    } finally {
-      closeSync(file);
-    }
-    renameSync(temporary, path);
-  } catch (error) {
-    try {
-      rmSync(temporary, { force: true });
-    } catch {
-      // A folder that has become read-only keeps it, and the first failure is the one to report.
-    }
-    throw cannotWrite(path, error);
-  }
+  writeWhole(path, [header, ...stored]);
 }
 
 function readHeader(file: number): { header: z.infer<typeof headerSchema>; dataStart: number } {

@@ -35,3 +35,7 @@ export function reportHtml(page: ReportPage, bundles: string): string {
 </html>
 `;
 }
+
+export function isReport(html: string): boolean {
+  return html.includes("<title>Nestling report</title>");
+}

@@ -1,17 +1,12 @@
-import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { cannotWrite } from "../base/errors";
+import { appendWhole } from "../base/writing";
 import type { RunEvent, RunEventBody } from "../protocol/runs";
 
 const FILE = "events.jsonl";
 
 export function logEvent(directory: string, event: RunEventBody): void {
-  const path = join(directory, FILE);
-  try {
-    appendFileSync(path, JSON.stringify({ time: new Date().toISOString(), ...event }) + "\n");
-  } catch (error) {
-    throw cannotWrite(path, error);
-  }
+  appendWhole(join(directory, FILE), JSON.stringify({ time: new Date().toISOString(), ...event }) + "\n");
 }
 
 /** Changes whenever an event is logged. */

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
-import { jsonOf, readStored, writeStored, writeWhole } from "../base/storedJson";
+import { jsonOf, readStored, writeStored } from "../base/storedJson";
+import { writeWhole } from "../base/writing";
 import type { RunMetrics, ScoredSentence, SpanVector } from "../protocol/runs";
 import { Lexicon } from "../review/lexicon";
 

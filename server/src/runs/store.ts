@@ -64,7 +64,8 @@ export function requireVacant(directory: string): void {
 
 /** Whether the folder holds what an interrupted {@link createRun} leaves, and nothing else. */
 function isHalfMade(directory: string): boolean {
-  const isOurs = (name: string): boolean => name === UNDER_CONSTRUCTION || /^(data|run)\.json(\.\d+)?$/.test(name);
+  const isOurs = (name: string): boolean =>
+    name === UNDER_CONSTRUCTION || /^\.?(data|run)\.json(\.\d+(\.tmp)?)?$/.test(name);
   return existsSync(join(directory, UNDER_CONSTRUCTION)) && readdirSync(directory).every(isOurs);
 }
 

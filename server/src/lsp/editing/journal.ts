@@ -9,10 +9,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { uptime } from "node:os";
-import { basename, extname, join, relative, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { basename, join, relative, resolve } from "node:path";
 import { z } from "zod";
 import { codeOf, messageOf, UserError } from "../../base/errors";
+import { writeWhole } from "../../base/writing";
 import type { TextEdit } from "../../formats/annotatedFile";
 import { diskFiles } from "../../formats/files";
 import { writeEdits } from "../../formats/writeEdits";
@@ -72,7 +72,7 @@ export class Journal {
     try {
       prepareProjectFolder(this.root);
       mkdirSync(folderIn(this.root), { recursive: true });
-      writeFileAtomic.sync(this.path, JSON.stringify({ version: VERSION, pid: process.pid, files: [...files] }));
+      writeWhole(this.path, JSON.stringify({ version: VERSION, pid: process.pid, files: [...files] }));
     } catch (error) {
       throw new UserError(`Cannot write in ${folderIn(this.root)}: ${messageOf(error)}.`, "Nothing was changed.");
     }
@@ -87,7 +87,8 @@ export class Journal {
   }
 
   write(path: string, edits: readonly TextEdit[], plannedOn: string): void {
-    writeEdits(path, edits, plannedOn, (temporary) => writeFileSync(this.temporaryNote, extname(temporary)));
+    writeFileSync(this.temporaryNote, "");
+    writeEdits(path, edits, plannedOn);
   }
 
   /** Another window closes the journal of a step that has lapsed, as one does while the machine sleeps. */

@@ -1,0 +1,122 @@
+/** Every file that Nestling writes goes through here, so that a write is whole or fails with the old file intact. */
+import fs, { type Stats } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import stubborn from "stubborn-fs";
+import { cannotWrite, UserError } from "./errors";
+import { realPathOf } from "./paths";
+
+/** A list is written part by part, because all of it together can exceed the largest buffer. */
+export type Content = string | Uint8Array | readonly (string | ArrayBufferView)[];
+
+/** On Windows, a virus scanner holds a new file for a moment. */
+const rename = stubborn.retry.renameSync({ timeout: process.platform === "win32" ? 5000 : 0 });
+
+// The locking library would end the process at a file-size limit, before the failed write could be cleared up.
+process.on("SIGXFSZ", () => {});
+
+/** A reader sees the old file or the new one, never a part. */
+export function writeWhole(path: string, content: Content): void {
+  writeTogether(new Map([[path, content]]));
+}
+
+/** No file is replaced until the disk has taken them all. */
+export function writeTogether(files: ReadonlyMap<string, Content>): void {
+  const staged: { path: string; temporary: string; target: string }[] = [];
+  try {
+    for (const [path, content] of files) {
+      attempt(path, () => {
+        const old = fs.statSync(path, { throwIfNoEntry: false });
+        // Renaming would replace a pipe or a device such as /dev/null.
+        if (old && !old.isFile()) return fill(path, content);
+        if (old) requireWritable(path, old);
+        const target = realPathOf(resolve(path));
+        staged.push({ path, temporary: temporaryFor(target), target });
+        fs.mkdirSync(dirname(target), { recursive: true });
+        fill(temporaryFor(target), content, old);
+      });
+    }
+    for (const { path, temporary, target } of staged) attempt(path, () => rename(temporary, target));
+  } catch (error) {
+    for (const { temporary } of staged) stubborn.attempt.unlinkSync(temporary);
+    throw error;
+  }
+}
+
+/** A new folder appears complete or not at all, so that a command that is killed leaves no half of a corpus. */
+export function writeFolder(folder: string, files: ReadonlyMap<string, Content>): void {
+  const under = (parent: string): Map<string, Content> =>
+    new Map([...files].map(([name, content]) => [join(parent, name), content]));
+  if (fs.existsSync(folder)) return writeTogether(under(folder));
+  const temporary = temporaryFor(resolve(folder));
+  try {
+    attempt(folder, () => {
+      fs.mkdirSync(temporary, { recursive: true });
+      for (const [path, content] of under(temporary)) {
+        fs.mkdirSync(dirname(path), { recursive: true });
+        fill(path, content);
+      }
+      rename(temporary, folder);
+    });
+  } finally {
+    if (fs.existsSync(temporary)) fs.rmSync(temporary, { recursive: true });
+  }
+}
+
+/** One write in append mode, which the system never interleaves with another's. What fails midway is cut off again. */
+export function appendWhole(path: string, text: string): void {
+  attempt(path, () => {
+    const size = fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    try {
+      fs.appendFileSync(path, text);
+    } catch (error) {
+      if (fs.existsSync(path)) fs.truncateSync(path, size);
+      throw error;
+    }
+  });
+}
+
+/** Node takes a short write to redirected output for a whole one. After this, it fails. */
+export function writeOutputWholly(): void {
+  if (!fs.fstatSync(process.stdout.fd).isFile()) return;
+  process.stdout._write = (chunk: Buffer, _encoding, done) => {
+    try {
+      fs.writeFileSync(process.stdout.fd, chunk);
+      done();
+    } catch (error) {
+      done(cannotWrite("The output", error));
+    }
+  };
+}
+
+/** Hidden, so that one left by a killed process is not read as part of a corpus. */
+function temporaryFor(path: string): string {
+  return join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
+}
+
+/** `writeFileSync` goes on after a short write, and so meets the error behind it. */
+function fill(path: string, content: Content, like?: Stats): void {
+  const file = fs.openSync(path, "w");
+  try {
+    for (const part of [content].flat()) fs.writeFileSync(file, part as string | Uint8Array);
+    if (fs.fstatSync(file).isFile()) fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+  if (!like) return;
+  stubborn.attempt.chownSync(path, like.uid, like.gid);
+  stubborn.attempt.chmodSync(path, like.mode);
+}
+
+/** Renaming over a file would ignore that it is read-only. */
+function requireWritable(path: string, { mode }: Stats): void {
+  if ((mode & 0o222) === 0) throw new UserError(`${path} is read-only, and is unchanged.`, "Make it writable first.");
+  fs.accessSync(path, fs.constants.W_OK);
+}
+
+function attempt(path: string, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    throw error instanceof UserError ? error : cannotWrite(path, error);
+  }
+}
