@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { listRuns } from "../../server/src/runs/store";
@@ -18,6 +20,22 @@ test("without Slurm, the message names the other way to split a sweep", async ()
   expect([status, stderr]).toEqual([1, expect.stringMatching(/no sbatch on the PATH.*--shard/)]);
 });
 
+test.skipIf(process.platform === "win32")("a task is submitted again only once Slurm no longer holds it", async () => {
+  const programs = { sbatch: "while read -r _; do :; done; echo 7", squeue: 'eval "$SQUEUE"' };
+  const bin = folderWith(
+    Object.fromEntries(Object.entries(programs).map(([name, text]) => [name, `#!/bin/sh\n${text}`])),
+  );
+  for (const name of Object.keys(programs)) chmodSync(join(bin, name), 0o755);
+  const cwd = folderWith(tinyCorpus);
+  const submit = async (SQUEUE) => (await nestling(sweep("--slurm"), { cwd, env: { PATH: bin, SQUEUE } })).stderr;
+
+  expect(await submit("exit 1")).toContain("Submitted 2 of 2 runs");
+  expect(await submit("echo 7_0; echo 7_1")).toContain("Nothing was submitted");
+  expect(await submit("echo Unable to contact >&2; exit 1")).toMatch(/whether job 7 still waits \(Unable to contact/);
+  expect(await submit("echo 7_1")).toContain("Submitted 1 of 2 runs");
+  expect(await submit("echo Invalid job id specified >&2; exit 1")).toContain("Submitted 2 of 2 runs");
+});
+
 test.runIf(process.env.NESTLING_TEST_SLURM === "1")(
   "a real Slurm trains a sweep, and a repeated one adds only what is new",
   async () => {
@@ -30,6 +48,9 @@ test.runIf(process.env.NESTLING_TEST_SLURM === "1")(
     };
 
     expect(await submit("--sbatch=--partition=absent")).toMatch(/Slurm refused.*partition/is);
+    const held = (await nestling(sweep("--sbatch=--hold"), { cwd, env })).stdout.trim();
+    expect((await nestling(sweep("--slurm"), { cwd, env })).stderr).toContain("Nothing was submitted");
+    execFileSync("scancel", [held], { env: { ...process.env, ...env } });
     expect(await submit("--slurm")).toContain("Submitted 2 of 2 runs");
     expect(await submit("--slurm")).toContain("Nothing was submitted");
     expect(await submit("--sbatch=--time=5 --seeds 2")).toContain("Submitted 2 of 4 runs");

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { RunSummary } from "../protocol/runs";
-import { submitArray } from "../runs/slurm";
+import { heldBySlurm, submitArray } from "../runs/slurm";
 import { isActive } from "../runs/store";
 import { ensureRun, planSweep } from "../runs/sweep";
 import { percent } from "./columns";
@@ -62,8 +62,10 @@ async function sweep(options: Options, command: Command): Promise<void> {
 }
 
 function submit(runs: readonly RunSummary[], { out, device, threads, sbatch = [] }: Options): void {
-  const waiting = runs.filter(({ state }) => state !== "finished" && !isActive(state));
-  if (waiting.length === 0) return console.error("Every run is finished or in progress. Nothing was submitted.");
+  const idle = runs.filter(({ state }) => state !== "finished" && !isActive(state)).map(({ directory }) => directory);
+  const held = heldBySlurm(idle);
+  const waiting = idle.filter((directory) => !held.includes(directory));
+  if (waiting.length === 0) return console.error("Every run is finished, running or pending. Nothing was submitted.");
   const job = submitArray({
     command: [
       process.execPath,
@@ -73,7 +75,7 @@ function submit(runs: readonly RunSummary[], { out, device, threads, sbatch = []
       ...(device ? ["--device", device] : []),
       "--out",
     ],
-    runs: waiting.map(({ directory }) => directory),
+    runs: waiting,
     folder: out,
     sbatchOptions: [...(threads ? [`--cpus-per-task=${threads}`] : []), ...sbatch],
   });
