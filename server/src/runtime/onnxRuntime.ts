@@ -1,5 +1,5 @@
 import type * as OnnxRuntime from "onnxruntime-node";
-import { messageOf, UserError } from "../base/errors";
+import { loadFailure } from "./requirements";
 
 export type Runtime = typeof OnnxRuntime;
 
@@ -18,9 +18,6 @@ async function load(): Promise<Runtime> {
     runtime.env.logLevel = "fatal";
     return runtime;
   } catch (error) {
-    throw new UserError(
-      `ONNX Runtime does not load on ${process.platform}-${process.arch} (${messageOf(error).split("\n")[0]}).`,
-      "Models need Linux, Windows or Apple silicon and the package built for it. Lexicon suggestions work without.",
-    );
+    throw loadFailure(error);
   }
 }
