@@ -66,3 +66,16 @@ test("telemetry is off by the time that the runtime loads, whatever the environm
   const { onnxRuntime } = await import("../../server/src/runtime/onnxRuntime");
   expect((await onnxRuntime()).env.telemetrySwitch).toBe("1");
 });
+
+test("a trainer that is killed, as for lack of memory, goes on in smaller parts, but not for ever", async () => {
+  const killer = `const [, script, job, argument] = process.argv;
+    const dies = script.endsWith("worker.js") && job === "train" && JSON.parse(argument).deaths < process.env.DEATHS;
+    if (dies) process.kill(process.pid, "SIGKILL");`;
+  const cwd = folderWith({ ...tinyCorpus, "killer.cjs": killer });
+  const train = (DEATHS) =>
+    nestling(`${TRAIN} --device cpu --resume`.split(" "), { cwd, env: { NODE_OPTIONS: "-r ./killer.cjs", DEATHS } });
+
+  expect(await train("9")).toMatchObject({ status: 1, stderr: expect.stringMatching(/If memory ran out, free some/) });
+  const { status, stderr } = await train("2");
+  expect([status, stderr.match(/batches in smaller parts/g).length]).toEqual([0, 2]);
+});

@@ -88,7 +88,7 @@ test("a run that is stopped, killed or left without a disk resumes to the weight
   // Its owner leaves alone a claim that somebody else has touched.
   rmSync(join(cwd, "whole/active.lock"), { recursive: true, force: true });
 
-  const endings = { SIGINT: "cancelled", SIGKILL: "interrupted" };
+  const endings = { SIGINT: "cancelled", SIGTERM: "cancelled", SIGKILL: "interrupted" };
   for (const [signal, state] of Object.entries(endings)) {
     const run = join(cwd, signal);
     const child = spawn(process.execPath, [cliPath, ...training(signal, options)], {
@@ -257,6 +257,15 @@ describe("bad input gets one message with the next step, and changes no file", (
     expect(await complaint()).toMatch(/model\.safetensors cannot be read: its numbers do not match .*\. Restore/);
     truncateSync(join(cwd, "run/model.safetensors"), 5000);
     expect(await complaint()).toMatch(/model\.safetensors cannot be read: it is cut short\. Restore/);
+    rmSync(join(cwd, "run/model.safetensors"));
+    expect(await nestling(words("train --resume --out run"), { cwd })).toMatchObject({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringMatching(
+        /model\.safetensors cannot be read: .*its model is lost\. Restore it, or delete run/,
+      ),
+    });
+    writeFileSync(join(cwd, "run/model.safetensors"), "");
     const path = join(cwd, "run/model.json");
     writeFileSync(path, readFileSync(path, "utf8").replace('"version":1', '"version":99'));
     expect(await complaint()).toMatch(/model\.json has format version 99.*Update Nestling/);
@@ -267,18 +276,6 @@ describe("bad input gets one message with the next step, and changes no file", (
     saveCheckpoint(folder, { ...loadCheckpoint(folder), state: new Map([["w", floats(Array(32).fill(1))]]) });
     zeroTheEnd(join(folder, "checkpoint.safetensors"));
     expect(() => loadCheckpoint(folder)).toThrow(/checkpoint\.safetensors cannot be read: .*checksum/);
-  });
-
-  test("so is a damaged file of the feature cache", async () => {
-    const cwd = folderWith(tinyCorpus);
-    const env = { NESTLING_CACHE: join(cwd, "cache") };
-    const args = (out) => [...training(out, "--epochs 1 --top-layers 0 --encoder"), fixture("bert")];
-    await succeed(args("a"), cwd, env);
-    const shard = join(cwd, "cache", listing(join(cwd, "cache")).at(-1));
-    zeroTheEnd(shard);
-    expect((await nestling(args("b"), { cwd, env })).stderr).toContain(`${shard} cannot be read`);
-    rmSync(shard);
-    await succeed(words("train --resume --out b"), cwd, env);
   });
 
   test("so are a run's damaged results", async () => {

@@ -1,10 +1,11 @@
 import { UserError } from "../base/errors";
+import { verifyModel } from "../models/modelFolder";
 import { openEncoder } from "../models/pretrained/encoderFiles";
 import type { RunSettings, RunSummary } from "../protocol/runs";
 import { cancelRun, runAttached } from "../runs/control";
 import { chooseDevice, defaultThreads } from "../runs/devices";
 import { BUILTIN } from "../runs/presets";
-import type { Placement } from "../runs/supervisor";
+import { STOP_SIGNALS, type Placement } from "../runs/supervisor";
 import { RunDisplay } from "./runDisplay";
 
 /** Fetches the encoder and tries a named device before a run is created, so that a failure leaves no folder. */
@@ -17,16 +18,22 @@ export async function preflight({ encoder, device, threads = defaultThreads() }:
   }).finally(() => display.close());
 }
 
-/** Trains a run with its progress on screen. The first Ctrl+C stops it at a checkpoint, and the second at once. */
+/** Trains a run with its progress on screen. The first signal stops it at a checkpoint, and the second at once. */
 export async function trainInForeground(directory: string, placement: Placement): Promise<RunSummary> {
   const display = new RunDisplay();
   const cancel = (): void => cancelRun(directory);
-  process.once("SIGINT", cancel);
+  for (const signal of STOP_SIGNALS) process.once(signal, cancel);
   const run = await runAttached(directory, display.show, placement).finally(() => {
-    process.off("SIGINT", cancel);
+    for (const signal of STOP_SIGNALS) process.off(signal, cancel);
     display.close();
   });
-  if (run.state === "finished") return run;
+  if (run.state === "finished") {
+    verifyModel(
+      directory,
+      `The run has finished, but its model is lost. Restore it, or delete ${directory} and train again.`,
+    );
+    return run;
+  }
 
   const last = run.events.at(-1);
   if (last?.kind === "failed") throw new UserError(last.message, "");

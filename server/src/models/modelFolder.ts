@@ -29,11 +29,14 @@ export function saveModel(folder: string, model: Model, weights: Weights): void 
 }
 
 export function loadModel(folder: string): TrainedModel {
-  const architecture = readArchitecture(folder);
-  const model = new Model(architecture, architecture.transformer && readWordPieces(join(folder, TOKENIZER), REMEDY));
-  const file = new Safetensors(join(folder, WEIGHTS), REMEDY).verify();
+  const { model, file } = openModel(folder, readArchitecture(folder), REMEDY);
   const weights = new Map(model.parameters().map(({ name, shape }) => [name, file.read(name, shape)]));
-  return { model, weights, fingerprint: file.metadata.fingerprint ?? folder };
+  return { model, weights, fingerprint: file.metadata.fingerprint! };
+}
+
+/** Throws unless all the files of a model are there and sound. */
+export function verifyModel(folder: string, remedy: string): void {
+  openModel(folder, readStored(join(folder, ARCHITECTURE), VERSION, architectureSchema, remedy), remedy);
 }
 
 export function readArchitecture(folder: string): Architecture {
@@ -45,4 +48,9 @@ export function readArchitecture(folder: string): Architecture {
     );
   }
   return readStored(join(folder, ARCHITECTURE), VERSION, architectureSchema, REMEDY);
+}
+
+function openModel(folder: string, architecture: Architecture, remedy: string): { model: Model; file: Safetensors } {
+  const model = new Model(architecture, architecture.transformer && readWordPieces(join(folder, TOKENIZER), remedy));
+  return { model, file: new Safetensors(join(folder, WEIGHTS), remedy).verify() };
 }

@@ -76,10 +76,9 @@ export class Safetensors {
     });
   }
 
-  /** Refuses a file of ours whose numbers are not those that were written. One without a fingerprint passes. */
+  /** Refuses a file of ours whose numbers are not those that were written. */
   verify(): this {
     const { fingerprint } = this.metadata;
-    if (!fingerprint) return this;
     return this.withFile((file) => {
       const [hash, bytes] = [createHash("sha256"), Buffer.alloc(VERIFIED_AT_ONCE)];
       const { size } = fstatSync(file);

@@ -47,6 +47,8 @@ type WithoutDefault = "format" | "rename" | "types" | "devTopic" | "topLayers" |
 export interface TrainingJob extends ChosenDevice {
   readonly directory: string;
   readonly threads: number;
+  /** How many trainers have died on this run, probably for lack of memory. */
+  readonly deaths?: number;
 }
 
 export type TrainingOutcome =
@@ -58,7 +60,7 @@ export type TrainingOutcome =
 export type RunEvent = { readonly time: string } & RunEventBody;
 
 export type RunEventBody =
-  | { readonly kind: "queued" }
+  | { readonly kind: "queued"; readonly host?: string }
   /** The run has its turn, and is loading its data and its encoder. */
   | { readonly kind: "preparing" }
   | { readonly kind: "notice"; readonly message: string }

@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { forkWorker } from "../base/workerProcess";
@@ -77,5 +78,5 @@ export async function followRun(
 
 function markQueued(directory: string): void {
   withdrawCancel(directory);
-  logEvent(directory, { kind: "queued" });
+  logEvent(directory, { kind: "queued", host: hostname() });
 }

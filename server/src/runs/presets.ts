@@ -12,7 +12,7 @@ export const recipeSchema = z.object({
   wordWidth: z.number(),
   characterFilters: z.number(),
   /** The width of a character's embedding. */
-  characterWidth: z.number().default(24),
+  characterWidth: z.number(),
   encoderDropout: z.number(),
   /** Whether a word is a learned mix of all the frozen encoder's layers. */
   mixesLayers: z.boolean().optional(),

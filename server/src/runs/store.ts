@@ -5,7 +5,7 @@ import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
 import { readStored, writeStored } from "../base/storedJson";
 import type { RunEvent, RunRequest, RunSettings, RunState, RunSummary, ScoredSentence } from "../protocol/runs";
-import { isClaimed, LAPSE_MS } from "./claim";
+import { isClaimed, LAPSE_MS, lastRenewed } from "./claim";
 import { fingerprintsOf, readDataset, saveDataset, type Dataset } from "./dataset";
 import { logEvent, readEvents } from "./events";
 import { presets, recipeSchema } from "./presets";
@@ -110,8 +110,9 @@ export function readRun(path: string): RunSummary {
   const directory = resolve(path);
   const { created, settings } = readStoredRun(directory);
   // In this order: a process logs its last event before it gives up its claim.
-  const claimed = isClaimed(directory);
+  const renewed = lastRenewed(directory);
   const events = readEvents(directory);
+  const claimed = isClaimed(renewed, events);
   const metrics = readMetrics(directory);
   return { name: basename(directory), directory, created, settings, state: stateOf(events, claimed), events, metrics };
 }

@@ -10,6 +10,12 @@ import { readStoredRun } from "./store";
 
 const CANCEL = "cancel";
 
+/** Ctrl+C, Slurm's or the system's warning before it kills, and a terminal that closes. Each saves a checkpoint. */
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** After this many, a batch's parts are so small that they are not what fills the memory. */
+const MAX_DEATHS = 3;
+
 /** Where a run trains. That may change when it is resumed. */
 export type Placement = Partial<Pick<RunSettings, "device" | "threads">>;
 
@@ -36,11 +42,12 @@ export async function supervise(directory: string, placement: Placement = {}): P
     const threads = placement.threads ?? settings.threads ?? defaultThreads();
     const workload = settings.encoder === BUILTIN ? "recurrent" : "transformer";
     const chosen = await chooseDevice({ choice, workload, threads });
-    outcome = await train({ directory, threads, ...chosen });
+    const mayFallBack = choice === "auto" && chosen.device !== "cpu";
+    outcome = await train({ directory, threads, ...chosen }, mayFallBack ? 0 : MAX_DEATHS);
 
-    if (outcome.kind === "failed" && choice === "auto" && chosen.device !== "cpu") {
+    if (outcome.kind === "failed" && mayFallBack) {
       logEvent(directory, { kind: "notice", message: fallbackNotice(outcome.message) });
-      outcome = await train({ directory, threads, device: "cpu", reason: `${chosen.device} failed` });
+      outcome = await train({ directory, threads, device: "cpu", reason: `${chosen.device} failed` }, MAX_DEATHS);
     }
   } catch (error) {
     outcome = { kind: "failed", message: messageOf(error) };
@@ -49,11 +56,27 @@ export async function supervise(directory: string, placement: Placement = {}): P
   logEvent(directory, outcome);
 }
 
-async function train(job: TrainingJob): Promise<TrainingOutcome> {
-  const child = forkWorker("train", job);
-  let outcome: TrainingOutcome | undefined;
-  child.on("message", (message) => (outcome = message as TrainingOutcome));
-  const how = await ending(child);
-  const message = `The training process ended unexpectedly (${how}). Resume the run to go on from its last checkpoint.`;
-  return outcome ?? { kind: "failed", message };
+/**
+ * Running out of memory seldom throws: Electron traps, and Linux kills. So a trainer that dies is started again from
+ * its checkpoint, with each batch in smaller parts.
+ */
+async function train(job: TrainingJob, maxDeaths: number): Promise<TrainingOutcome> {
+  for (let deaths = 0; ; deaths++) {
+    const child = forkWorker("train", { ...job, deaths });
+    let outcome: TrainingOutcome | undefined;
+    child.on("message", (message) => (outcome = message as TrainingOutcome));
+    const how = await ending(child);
+    if (outcome) return outcome;
+    if (isCancelRequested(job.directory) || STOP_SIGNALS.some((signal) => signal === child.signalCode)) {
+      return { kind: "cancelled" };
+    }
+    const death = `The training process ended unexpectedly (${how}).`;
+    if (deaths === maxDeaths) {
+      const nextStep =
+        "If memory ran out, free some and resume the run, or train fewer top layers or a smaller encoder.";
+      return { kind: "failed", message: `${death} ${nextStep}` };
+    }
+    const message = `${death} In case memory ran out, it goes on from its last checkpoint with batches in smaller parts.`;
+    logEvent(job.directory, { kind: "notice", message });
+  }
 }

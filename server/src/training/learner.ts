@@ -11,7 +11,7 @@ import { StepGraph } from "./stepGraph";
 import { slotNames, type Stepper } from "./stepper";
 
 /** A batch whose activations would exceed this is run in parts, whose gradients add up to the same step. */
-const ACTIVATION_BYTES = 2 ** 30;
+export const ACTIVATION_BYTES = 2 ** 30;
 
 /** How the CPU's allocator, CUDA, DirectML and WebGPU say it. */
 const OUT_OF_MEMORY =

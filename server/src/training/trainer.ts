@@ -10,7 +10,7 @@ import { scoreNested } from "../scoring/nested";
 import { sizeOf } from "../tensor/values";
 import { epochBatches } from "./batching";
 import { loadCheckpoint, saveCheckpoint, type Standing } from "./checkpoint";
-import { Learner } from "./learner";
+import { ACTIVATION_BYTES, Learner } from "./learner";
 import { ProgressMeter, type Emit } from "./progress";
 import type { SetUp } from "./setUp";
 import { spanBatch, tagBatch, type Example } from "./targets";
@@ -43,7 +43,14 @@ export class Trainer {
     this.standing = standing;
     const onShrink = (): void =>
       emit({ kind: "notice", message: "Memory ran out, so each batch now runs in smaller parts." });
-    const options = { schedule: recipe.schedule, totalSteps: this.totalSteps, hardware: job, onShrink };
+    const activationBytes = ACTIVATION_BYTES / 4 ** (job.deaths ?? 0);
+    const options = {
+      schedule: recipe.schedule,
+      totalSteps: this.totalSteps,
+      hardware: job,
+      activationBytes,
+      onShrink,
+    };
     this.learner = new Learner(model, new Map([...initial, ...state]), options);
     this.meter = new ProgressMeter(emit);
   }

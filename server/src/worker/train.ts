@@ -4,7 +4,7 @@ import { Lexicon } from "../review/lexicon";
 import { discardDataset } from "../runs/dataset";
 import { logEvent } from "../runs/events";
 import { readMetrics, saveResults, saveRunLexicon } from "../runs/results";
-import { isCancelRequested } from "../runs/supervisor";
+import { isCancelRequested, STOP_SIGNALS } from "../runs/supervisor";
 import { discardCheckpoint } from "../training/checkpoint";
 import { finalScores } from "../training/finalScores";
 import { setUpRun } from "../training/setUp";
@@ -33,7 +33,7 @@ export async function train(job: TrainingJob): Promise<TrainingOutcome> {
 /** Aborts on a cancel, on Ctrl+C, and when the supervisor is gone, since its claim on the run then lapses. */
 function stopSignal(directory: string): AbortSignal {
   const controller = new AbortController();
-  for (const event of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"]) process.on(event, () => controller.abort());
+  for (const event of [...STOP_SIGNALS, "disconnect"]) process.on(event, () => controller.abort());
   setInterval(() => isCancelRequested(directory) && controller.abort(), 100).unref();
   return controller.signal;
 }
