@@ -39,6 +39,12 @@ export class TransformerEncoder {
     return topLayers === undefined ? undefined : Math.max(0, config.layers - topLayers);
   }
 
+  /** The numbers in a row of the frozen part. */
+  get frozenWidth(): number {
+    const { mixesLayers, config } = this.spec;
+    return mixesLayers ? config.layers * config.width : config.width;
+  }
+
   /** The vectors of the words after each layer that trains, preceded by the input of the first. */
   words(pass: Pass): Tensor[] {
     if (this.spec.mixesLayers) return [layerMix(pass, this.frozenPart(pass), this.spec.config.layers)];
@@ -57,10 +63,9 @@ export class TransformerEncoder {
    * each word's first piece after every layer.
    */
   frozenPart(pass: Pass): Tensor {
-    const { mixesLayers, config } = this.spec;
+    const { mixesLayers } = this.spec;
     if (pass.options.frozenIsCached) {
-      const shape = mixesLayers ? ["words", config.layers * config.width] : ["pieces", config.width];
-      return pass.floatInput("frozen", shape, (batch) => batch.frozen!);
+      return pass.floatInput("frozen", [mixesLayers ? "words" : "pieces", this.frozenWidth], (batch) => batch.frozen!);
     }
     const states = this.climb(pass, this.embeddings(pass), 0, this.frozenLayers!);
     if (!mixesLayers) return states.at(-1)!;

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Tokenizer } from "@huggingface/tokenizers";
+import { LRUCache } from "lru-cache";
 import { messageOf, UserError } from "../../base/errors";
 
 const MAX_PIECES_PER_WORD = 5;
@@ -13,7 +14,7 @@ export class WordPieces {
   private readonly unknown: number;
   private readonly tokenizer: Tokenizer;
   private readonly prefix: string;
-  private readonly known = new Map<string, readonly number[]>();
+  private readonly known = new LRUCache<string, readonly number[]>({ max: MAX_REMEMBERED_WORDS });
 
   /** @param definition The text of a `tokenizer.json`. */
   constructor(readonly definition: string) {
@@ -35,7 +36,6 @@ export class WordPieces {
       const text = this.prefix + word.normalize("NFC").slice(0, 200);
       const { ids } = this.tokenizer.encode(text, { add_special_tokens: false });
       pieces = ids.length === 0 ? [this.unknown] : ids.slice(0, MAX_PIECES_PER_WORD);
-      if (this.known.size >= MAX_REMEMBERED_WORDS) this.known.clear();
       this.known.set(word, pieces);
     }
     return pieces;
