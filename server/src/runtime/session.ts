@@ -99,7 +99,9 @@ export class Session {
       output,
       this.residentOutputs.has(output) ? "gpu-buffer" : "cpu",
     ];
-    const session = await this.runtime.InferenceSession.create(encodeOnnx(this.graph!, loopSteps), {
+    const { model, weights } = encodeOnnx(this.graph!, loopSteps);
+    const session = await this.runtime.InferenceSession.create(model, {
+      externalData: weights,
       executionProviders: [device],
       intraOpNumThreads: threads,
       logSeverityLevel: 4,

@@ -1,5 +1,7 @@
+import { sum } from "../../base/collections";
+import type { Content } from "../../base/writing";
 import { writeAll } from "../../tensor/onnx/encode";
-import { encodeModel } from "../../tensor/onnx/schema";
+import { encodeModel, takeOutWeights, type OnnxGraph } from "../../tensor/onnx/schema";
 import { GraphWriter } from "../../tensor/onnx/writer";
 import { Tensor } from "../../tensor/tensor";
 import { RESERVED } from "../encoders/characters";
@@ -9,8 +11,11 @@ import { Pass } from "../pass";
 import { tagsFor } from "../tagging";
 import { sentenceLayout } from "./sentenceLayout";
 
+/** One file is the handier, but protobufjs cannot write a message of 1 GiB. */
+const MAX_EMBEDDED_BYTES = 1e9;
+
 /** The files of a model that any ONNX runtime can run, by name. docs/export.md describes them. */
-export function exportedFiles(trained: TrainedModel): Map<string, string | Uint8Array> {
+export function exportedFiles(trained: TrainedModel, maxEmbeddedBytes = MAX_EMBEDDED_BYTES): Map<string, Content> {
   const { architecture, transformer } = trained.model;
   const { types, words, characters } = architecture;
   const numbered = (items: readonly string[], first: number): Record<string, number> =>
@@ -20,8 +25,12 @@ export function exportedFiles(trained: TrainedModel): Map<string, string | Uint8
     ? tagsFor(types).map((tag) => (tag ? `${tag.prefix}-${tag.type}` : "O"))
     : [null, ...types];
 
-  const files = new Map<string, string | Uint8Array>([
-    ["model.onnx", onnxModel(trained)],
+  const graph = graphOf(trained);
+  const isLarge = sum(graph.initializers.map(({ bytes }) => bytes!.length)) > maxEmbeddedBytes;
+  const weights = isLarge ? takeOutWeights(graph, () => "model.onnx.data") : [];
+  const files = new Map<string, Content>([
+    ["model.onnx", encodeModel(graph)],
+    ...weights,
     ["labels.json", JSON.stringify(labels)],
   ]);
   if (transformer) files.set("tokenizer.json", withoutPadding(transformer.wordPieces.definition));
@@ -30,7 +39,7 @@ export function exportedFiles(trained: TrainedModel): Map<string, string | Uint8
   return files;
 }
 
-function onnxModel({ model, weights }: TrainedModel): Uint8Array {
+function graphOf({ model, weights }: TrainedModel): OnnxGraph {
   const pass = new Pass({ constants: weights });
   const { logits } = model.scores(pass);
 
@@ -45,7 +54,7 @@ function onnxModel({ model, weights }: TrainedModel): Uint8Array {
     : { spans, probabilities: logits.softmax() };
   writeAll(writer, Object.values(outputs));
   for (const [name, output] of Object.entries(outputs)) writer.addOutput(output, name);
-  return encodeModel(writer.graph);
+  return writer.graph;
 }
 
 /** Sentence encoders come set to pad every text, and the exported model wants single words tokenised. */

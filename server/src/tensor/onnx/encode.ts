@@ -3,7 +3,7 @@ import { fixed, product, type Shape } from "../shape";
 import { topologicalOrder, type Tensor } from "../tensor";
 import { int8Linear } from "./int8";
 import { scanNode, unrolled } from "./loops";
-import { elementTypes, encodeModel } from "./schema";
+import { elementTypes, encodeModel, takeOutWeights } from "./schema";
 import { END, GraphWriter } from "./writer";
 
 export interface Graph {
@@ -12,17 +12,24 @@ export interface Graph {
   readonly outputs: ReadonlyMap<string, Tensor>;
 }
 
+export interface EncodedGraph {
+  readonly model: Uint8Array;
+  /** Its external data, each in the memory where it already was. */
+  readonly weights: { path: string; data: Uint8Array }[];
+}
+
 export function inputName(input: Tensor): string {
   return (input as Node<"input">).attributes.name;
 }
 
 /** @param loopSteps Writes loops out to this many steps, which is then the most that they can take. */
-export function encodeOnnx({ inputs, outputs }: Graph, loopSteps?: number): Uint8Array {
+export function encodeOnnx({ inputs, outputs }: Graph, loopSteps?: number): EncodedGraph {
   const writer = new GraphWriter(loopSteps);
   for (const input of inputs) writer.addInput(input, inputName(input));
   writeAll(writer, [...outputs.values()]);
   for (const [name, output] of outputs) writer.addOutput(output, name);
-  return encodeModel(writer.graph);
+  const weights = [...takeOutWeights(writer.graph, (name) => name)].map(([path, [data]]) => ({ path, data: data! }));
+  return { model: encodeModel(writer.graph), weights };
 }
 
 /** Writes whatever the outputs depend on and the writer has no name for yet. */

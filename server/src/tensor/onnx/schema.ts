@@ -14,7 +14,8 @@ const schema = `
                       optional string text = 4; optional Graph graph = 6; repeated int64 ints = 8;
                       optional int32 kind = 20; }
   message Data { repeated int64 shape = 1; optional int32 type = 2; optional string name = 8;
-                 optional bytes bytes = 9; }
+                 optional bytes bytes = 9; repeated Entry external = 13; optional int32 isExternal = 14; }
+  message Entry { optional string key = 1; optional string value = 2; }
   message Port { optional string name = 1; optional Type type = 2; }
   message Type { optional TensorType tensor = 1; }
   message TensorType { optional int32 type = 1; optional Shape shape = 2; }
@@ -24,10 +25,22 @@ const schema = `
 
 export const elementTypes = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
 
+/** Smaller constants stay in the graph, where the runtime reads shapes and axes from them. */
+const LEAST_EXTERNAL_BYTES = 1024;
+
+interface Initializer {
+  readonly name: string;
+  readonly type: number;
+  readonly shape: readonly number[];
+  bytes?: Uint8Array;
+  external?: { key: string; value: string }[];
+  isExternal?: 1;
+}
+
 export interface OnnxGraph {
   name: string;
   nodes: { readonly domain?: string; readonly [field: string]: unknown }[];
-  initializers: object[];
+  initializers: Initializer[];
   inputs: object[];
   outputs: object[];
 }
@@ -41,6 +54,28 @@ export function attributeMessage(name: string, value: Attribute): object {
   if ("float" in value) return { name, kind: 1, float: value.float };
   if ("graph" in value) return { name, kind: 5, graph: value.graph };
   return { name, kind: 7, ints: value };
+}
+
+/**
+ * Takes the weights out of a graph, as ONNX's external data, since a protobuf message cannot reach 2 GB.
+ * @returns The parts of each file that the graph then refers to.
+ */
+export function takeOutWeights(graph: OnnxGraph, fileOf: (constant: string) => string): Map<string, Uint8Array[]> {
+  const files = new Map<string, Uint8Array[]>();
+  for (const initializer of graph.initializers) {
+    const { name, bytes } = initializer;
+    if (!bytes || bytes.length < LEAST_EXTERNAL_BYTES) continue;
+    const location = fileOf(name);
+    const earlier = files.get(location) ?? [];
+    const offset = earlier.reduce((end, { length }) => end + length, 0);
+    const external = Object.entries({ location, offset, length: bytes.length }).map(([key, value]) => ({
+      key,
+      value: String(value),
+    }));
+    Object.assign(initializer, { bytes: undefined, external, isExternal: 1 });
+    files.set(location, [...earlier, bytes]);
+  }
+  return files;
 }
 
 export function encodeModel(graph: OnnxGraph): Uint8Array {
