@@ -19,7 +19,7 @@ export function createClient(context: ExtensionContext): LanguageClient {
       module: context.asAbsolutePath("dist/cli.js"),
       args: ["lsp"],
       transport: TransportKind.stdio,
-      options: { env: { ORT_DISABLE_TELEMETRY: "1" } },
+      options: { env: { ORT_DISABLE_TELEMETRY: "1", ...proxyVariables() } },
     },
     {
       documentSelector,
@@ -43,4 +43,12 @@ export function createClient(context: ExtensionContext): LanguageClient {
   };
   context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => client.sendNotification(trustGranted)));
   return client;
+}
+
+/** The editor applies its proxy settings only within its own process, and encoders are downloaded in another. */
+function proxyVariables(): Record<string, string> {
+  const http = workspace.getConfiguration("http");
+  const [proxy, exceptions] = [http.get("proxy", ""), http.get<string[]>("noProxy", []).join()];
+  // In lower case, which overrules upper case.
+  return { ...(proxy && { https_proxy: proxy, http_proxy: proxy }), ...(exceptions && { no_proxy: exceptions }) };
 }

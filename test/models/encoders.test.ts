@@ -1,14 +1,15 @@
-import { appendFileSync, cpSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TransformerEncoder } from "../../server/src/models/encoders/transformer";
 import { Forward } from "../../server/src/models/forward";
 import { Pass } from "../../server/src/models/pass";
 import { openEncoder } from "../../server/src/models/pretrained/encoderFiles";
+import { hubConfigSchema } from "../../server/src/models/pretrained/families";
 import { row } from "../../server/src/models/tableRows";
 import { cpu, gpuTest, webGpu } from "../support/devices";
 import { folderWith } from "../support/folder";
-import { fixture } from "./tinyModels";
+import { fixture, tinyModel } from "./tinyModels";
 
 const { sentences, encoders } = JSON.parse(readFileSync(fixture("reference.json"), "utf8"));
 const [hubNames, families] = [true, false].map((hub) =>
@@ -54,6 +55,66 @@ test("an encoder with another tokenizer is another encoder, whose cached feature
   expect(await identity()).toBe(before);
   appendFileSync(join(folder, "tokenizer.json"), "\n");
   expect(await identity()).not.toBe(before);
+});
+
+test.each(["deberta", "modernbert"])(
+  "the top layers of %s train no weight that its frozen ones use",
+  async (encoder) => {
+    const { model } = await tinyModel({ encoder, head: "dspert", topLayers: 1 });
+    const [frozen, trained] = [new Pass(), new Pass({ frozenIsCached: true })];
+    model.transformer.frozenPart(frozen);
+    model.scores(trained);
+    expect([...frozen.parameters.keys()].filter((name) => trained.parameters.has(name))).toEqual([]);
+  },
+);
+
+test.each([
+  [
+    "a pickle that would run a program",
+    "old-bert/pytorch_model.bin",
+    (bytes) => Buffer.concat([bytes.subarray(0, 15), Buffer.from("cos\nsystem\n(S'true'\ntR.")]),
+    /holds a os\.system, and not only tensors\. Replace/,
+  ],
+  [
+    "an old checkpoint cut short",
+    "old-bert/pytorch_model.bin",
+    (bytes) => bytes.subarray(0, -100),
+    /pytorch_model\.bin cannot be read: it is cut short/,
+  ],
+  [
+    "a zipped one cut short",
+    "deberta/pytorch_model.bin",
+    (bytes) => bytes.subarray(0, -100),
+    /pytorch_model\.bin cannot be read: .*truncated\. Replace/,
+  ],
+  ["a vocabulary of another kind", "old-bert/vocab.txt", () => "<s>\n", /vocab\.txt cannot be read: it has no \[CLS\]/],
+  ["no tokenizer", "deberta/spm.model", undefined, /lacks a tokenizer \(tokenizer\.json, or vocab\.txt/],
+  [
+    "a missing shard",
+    "sharded-roberta/model-00002-of-00002.safetensors",
+    undefined,
+    /lacks weights .*all of its shards/,
+  ],
+  [
+    "a shard outside the folder",
+    "sharded-roberta/model.safetensors.index.json",
+    () => '{"weight_map":{"a":"../b"}}',
+    /index\.json cannot be read: see its "weight_map\.a"/,
+  ],
+])("%s is refused", async (_, file, damage, message) => {
+  const [folder, [encoder, name]] = [folderWith(), file.split("/")];
+  cpSync(fixture(encoder), folder, { recursive: true });
+  if (damage) writeFileSync(join(folder, name), damage(readFileSync(join(folder, name))));
+  else rmSync(join(folder, name));
+  await expect(openEncoder(folder)).rejects.toThrow(message);
+});
+
+test("ModernBERT's configuration reads the same as transformers 4 wrote it", async () => {
+  const { layer_types, rope_parameters, ...older } = JSON.parse(
+    readFileSync(fixture("modernbert/config.json"), "utf8"),
+  );
+  expect([layer_types, rope_parameters]).not.toContain(undefined);
+  expect(hubConfigSchema.parse(older)).toEqual((await openEncoder(fixture("modernbert"))).config);
 });
 
 for (const name of hubNames) {

@@ -1,10 +1,13 @@
+import { join } from "node:path";
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import { expect, test } from "vitest";
+import { writeFolder } from "../../server/src/base/writing";
 import { exportedFiles } from "../../server/src/models/export/exportModel";
 import { Forward } from "../../server/src/models/forward";
 import { spansOf } from "../../server/src/models/windows";
 import { cpu } from "../support/devices";
-import { combinations, tinyModel } from "./tinyModels";
+import { folderWith } from "../support/folder";
+import { combinations, positional, tinyModel } from "./tinyModels";
 
 /** The inputs as docs/export.md describes them. */
 function inputsFor(words, files, wordPieces) {
@@ -26,7 +29,7 @@ function inputsFor(words, files, wordPieces) {
   return { ...inputs, character_ids: tensor(rows, [words.length, width]) };
 }
 
-test.each(combinations.filter(({ head }) => head !== "crf"))(
+test.each([...combinations, ...positional].filter(({ head }) => head !== "crf"))(
   "an exported $head on $encoder gives the run's probabilities from ids alone",
   async (choice) => {
     const trained = await tinyModel(choice);
@@ -60,4 +63,14 @@ test("an exported CRF over a mix of layers gives the run's emissions and transit
   const result = await exported.run(inputsFor(words, files, model.transformer.wordPieces));
   expect([...result.emissions.data]).toEqual([...expected.data].map((value) => expect.closeTo(value, 5)));
   expect(result.transitions.data).toEqual(weights.get("head.transitions").data);
+});
+
+test("a model too large for one message has its weights beside it, and gives the same", async () => {
+  const trained = await tinyModel({ encoder: "bert", head: "biaffine" });
+  const [whole, split, folder] = [exportedFiles(trained), exportedFiles(trained, 0), folderWith()];
+  expect([whole.has("model.onnx.data"), split.has("model.onnx.data")]).toEqual([false, true]);
+  writeFolder(folder, split);
+  const inputs = inputsFor(["Oslo", "Bank"], whole, trained.model.transformer.wordPieces);
+  const probabilities = async (model) => (await (await InferenceSession.create(model)).run(inputs)).probabilities.data;
+  expect(await probabilities(join(folder, "model.onnx"))).toEqual(await probabilities(whole.get("model.onnx")));
 });

@@ -17,7 +17,7 @@ import { presets } from "../../server/src/runs/presets";
 import { floats, sizeOf } from "../../server/src/tensor/values";
 import { newModel } from "../../server/src/training/newModel";
 import { cpu, expectAllOnGpu, gpuTest, profiled, shareShadersBetweenTests, webGpu } from "../support/devices";
-import { combinations, sentences, tinyModel, variants } from "./tinyModels";
+import { combinations, positional, sentences, tinyModel } from "./tinyModels";
 
 shareShadersBetweenTests();
 
@@ -43,7 +43,7 @@ describe.each(combinations)("$head on $encoder", (choice) => {
   });
 });
 
-gpuTest.each([...combinations, ...variants])(
+gpuTest.each([...combinations, ...positional])(
   "WebGPU predicts as the CPU, all on the device: $head on $encoder",
   async (choice) => {
     const tiny = await tinyModel(choice);

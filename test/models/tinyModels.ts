@@ -22,10 +22,10 @@ export const combinations = [
   { encoder: "roberta", head: "dspert" },
 ];
 
-/** The encoders that differ from those only in their embeddings and names, which matters where each node is placed. */
-export const variants = [
-  { encoder: "distilbert", head: "biaffine" },
-  { encoder: "xlm-roberta", head: "spert" },
+/** The families that put positions into attention. */
+export const positional = [
+  { encoder: "deberta", head: "biaffine" },
+  { encoder: "modernbert", head: "dspert" },
 ];
 
 /** A model of a few thousand parameters, with the examples and batches to train it on. */

@@ -9,7 +9,7 @@ import { floats } from "../../server/src/tensor/values";
 import { fastestAdamW } from "../../server/src/training/adamWInPlace";
 import { Learner } from "../../server/src/training/learner";
 import { adamW, clipped, clippingFactor, coefficients, rateFactor } from "../../server/src/training/optimizer";
-import { combinations, tinyModel, variants } from "../models/tinyModels";
+import { combinations, positional, tinyModel } from "../models/tinyModels";
 import { cpu, expectAllOnGpu, gpuTest, profiled, shareShadersBetweenTests, webGpu } from "../support/devices";
 
 shareShadersBetweenTests();
@@ -28,7 +28,7 @@ async function train(choice, steps, options = {}) {
   return result;
 }
 
-describe.each(combinations)("$head on $encoder", (choice) => {
+describe.each([...combinations, ...positional])("$head on $encoder", (choice) => {
   test("the whole model's gradient equals its finite difference, for every parameter", async () => {
     const { model, weights, examples, batchOf } = await tinyModel({ ...choice, dropout: 0.1 });
     const pass = new Pass({ training: true });
@@ -76,7 +76,7 @@ describe.each(combinations)("$head on $encoder", (choice) => {
   });
 });
 
-gpuTest.each([...combinations, ...variants])(
+gpuTest.each([...combinations, ...positional])(
   "WebGPU takes the CPU's steps, all on the device: $head on $encoder",
   async (choice) => {
     const onCpu = await train(choice, 2);

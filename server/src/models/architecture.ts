@@ -4,6 +4,12 @@ import { headNames } from "../protocol/runs";
 const size = z.int().positive();
 const rate = z.number().min(0).lt(1);
 
+/** DeBERTa's attention, which embeds distances in twice this many buckets. */
+const disentangled = z.object({ buckets: size, maxDistance: size });
+
+/** A layer of ModernBERT: the base of its rotary positions, and how far it attends if not everywhere. */
+const modernLayer = z.object({ theta: z.number().positive(), reach: size.optional() });
+
 /** The shape of a pretrained encoder, whichever family it is from. */
 const transformerConfig = z.object({
   layers: size,
@@ -14,9 +20,12 @@ const transformerConfig = z.object({
   positions: size,
   /** RoBERTa's positions start after its padding id. */
   firstPosition: z.int().nonnegative(),
-  /** DistilBERT has none. */
+  /** Only BERT and the RoBERTas have any. */
   tokenTypes: z.int().nonnegative(),
   epsilon: z.number().positive(),
+  /** With neither of these, it is a BERT, which adds positions to its embeddings. */
+  disentangled: disentangled.optional(),
+  modern: z.array(modernLayer).optional(),
 });
 
 /** All that is needed, with the weights and a tokenizer, to build a model again. It is stored as `model.json`. */
@@ -56,3 +65,4 @@ export const architectureSchema = z.object({
 export type Architecture = z.infer<typeof architectureSchema>;
 export type TransformerSpec = NonNullable<Architecture["transformer"]>;
 export type TransformerConfig = z.infer<typeof transformerConfig>;
+export type Disentangled = z.infer<typeof disentangled>;

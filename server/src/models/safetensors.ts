@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { fstatSync } from "node:fs";
 import { z } from "zod";
-import { messageOf, UserError } from "../base/errors";
 import { writeWhole } from "../base/writing";
-import { toBfloat16, widenBfloat16, widenFloat16 } from "../tensor/halfPrecision";
-import { sizeOf, type Floats } from "../tensor/values";
+import { toBfloat16 } from "../tensor/halfPrecision";
+import type { Floats } from "../tensor/values";
+import { floatTypes, readInto, TensorFile, withFile, type StoredTensor } from "./tensorFile";
 
 /** The format's own limit. */
 const MAX_HEADER_BYTES = 100_000_000;
@@ -19,87 +19,35 @@ const headerSchema = z
   .pipe(z.object({ metadata: z.record(z.string(), z.string()), entries: z.record(z.string(), entrySchema) }));
 type Entry = z.infer<typeof entrySchema>;
 
-const floatTypes = new Map<string, { bytes: number; widen?: (halves: Uint16Array, numbers: Float32Array) => void }>([
-  ["F32", { bytes: 4 }],
-  ["BF16", { bytes: 2, widen: widenBfloat16 }],
-  ["F16", { bytes: 2, widen: widenFloat16 }],
-]);
-
-/** A safetensors file whose header has been checked against its size. Tensors are read on demand. */
-export class Safetensors {
+interface Header {
   readonly metadata: Readonly<Record<string, string>>;
-  private readonly entries: ReadonlyMap<string, Entry>;
+  readonly tensors: ReadonlyMap<string, StoredTensor>;
+  readonly dataStart: number;
+}
+
+/** A safetensors file whose header has been checked against its size. */
+export class Safetensors extends TensorFile {
+  readonly metadata: Header["metadata"];
   private readonly dataStart: number;
 
-  /** @param remedy What the user can do if the file is damaged. */
-  constructor(
-    readonly path: string,
-    private readonly remedy: string,
-  ) {
-    const { header, dataStart } = this.withFile(readHeader);
-    this.metadata = header.metadata;
-    this.entries = new Map(Object.entries(header.entries));
+  constructor(path: string, remedy: string) {
+    const { metadata, tensors, dataStart } = withFile(path, remedy, readHeader);
+    super(path, remedy, tensors);
+    this.metadata = metadata;
     this.dataStart = dataStart;
-  }
-
-  get names(): string[] {
-    return [...this.entries.keys()];
-  }
-
-  /** The number of values in a tensor that the file has. */
-  sizeOf(name: string): number {
-    return sizeOf(this.entries.get(name)!.shape);
-  }
-
-  /**
-   * As float32, whichever floating-point type is stored.
-   * @param into Memory of the tensor's size, to spare an allocation.
-   */
-  read(name: string, expectedShape?: readonly number[], into?: Float32Array): Floats {
-    return this.withFile((file) => {
-      const entry = this.entries.get(name);
-      if (!entry) throw new Error(`it has no tensor ${name}`);
-      const { dtype, shape, data_offsets: offsets } = entry;
-      const type = floatTypes.get(dtype);
-      if (!type) throw new Error(`${name} has the unsupported type ${dtype}`);
-      if (offsets[1] - offsets[0] !== sizeOf(shape) * type.bytes) throw new Error(`${name} does not fill its shape`);
-      if (expectedShape && shape.join() !== expectedShape.join()) {
-        throw new Error(`${name} is [${shape.join(", ")}] where [${expectedShape.join(", ")}] is expected`);
-      }
-      // Narrower numbers are read into the end of the result, and widened where they lie.
-      const data = into ?? new Float32Array(sizeOf(shape));
-      const length = offsets[1] - offsets[0];
-      const start = data.byteOffset + data.byteLength - length;
-      readInto(new Uint8Array(data.buffer, start, length), file, this.dataStart + offsets[0]);
-      type.widen?.(new Uint16Array(data.buffer, start, data.length), data);
-      return { shape, data };
-    });
   }
 
   /** Refuses a file of ours whose numbers are not those that were written. */
   verify(): this {
-    const { fingerprint } = this.metadata;
-    return this.withFile((file) => {
+    return withFile(this.path, this.remedy, (file) => {
       const [hash, bytes] = [createHash("sha256"), Buffer.alloc(VERIFIED_AT_ONCE)];
       const { size } = fstatSync(file);
       for (let at = this.dataStart; at < size; at += bytes.length) {
         hash.update(readInto(bytes.subarray(0, size - at), file, at));
       }
-      if (hash.digest("hex") !== fingerprint) throw new Error("its numbers do not match their checksum");
+      if (hash.digest("hex") !== this.metadata.fingerprint) throw new Error("its numbers do not match their checksum");
       return this;
     });
-  }
-
-  private withFile<T>(use: (file: number) => T): T {
-    let file: number | undefined;
-    try {
-      file = openSync(this.path, "r");
-      return use(file);
-    } catch (error) {
-      throw new UserError(`${this.path} cannot be read: ${messageOf(error)}.`, this.remedy);
-    } finally {
-      if (file !== undefined) closeSync(file);
-    }
   }
 }
 
@@ -130,7 +78,7 @@ export function writeSafetensors(
   writeWhole(path, [header, ...stored]);
 }
 
-function readHeader(file: number): { header: z.infer<typeof headerSchema>; dataStart: number } {
+function readHeader(file: number): Header {
   const fileSize = fstatSync(file).size;
   const headerSize = Number(readInto(Buffer.alloc(8), file, 0).readBigUInt64LE());
   const dataStart = 8 + headerSize;
@@ -138,18 +86,10 @@ function readHeader(file: number): { header: z.infer<typeof headerSchema>; dataS
 
   const parsed = headerSchema.safeParse(JSON.parse(readInto(Buffer.alloc(headerSize), file, 8).toString()));
   if (!parsed.success) throw new Error("its header is malformed");
-  for (const entry of Object.values(parsed.data.entries)) {
-    if (dataStart + entry.data_offsets[1] > fileSize) throw new Error("it is cut short");
+  const tensors = new Map<string, StoredTensor>();
+  for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries(parsed.data.entries)) {
+    if (dataStart + offsets[1] > fileSize) throw new Error("it is cut short");
+    tensors.set(name, { dtype, shape, start: dataStart + offsets[0], end: dataStart + offsets[1] });
   }
-  return { header: parsed.data, dataStart };
-}
-
-function readInto<Bytes extends Uint8Array>(bytes: Bytes, file: number, position: number): Bytes {
-  const { length } = bytes;
-  for (let done = 0; done < length;) {
-    const read = readSync(file, bytes, done, Math.min(length - done, 2 ** 30), position + done);
-    if (read === 0) throw new Error("it is cut short");
-    done += read;
-  }
-  return bytes;
+  return { metadata: parsed.data.metadata, tensors, dataStart };
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { getHFHubCachePath, getRepoFolderName } from "@huggingface/hub";
 import { getOrCreate } from "../../base/collections";
 import { loadConfig } from "../../config/config";
+import { cachedFolder } from "../../models/pretrained/hubCache";
 import type { Handlers } from "../../protocol/panel";
 import { presetNames, type RunRequest, type RunSettings } from "../../protocol/runs";
 import type { Launch, RunsServerApi } from "../../protocol/runsPanel";
@@ -104,7 +104,6 @@ function interpret({ gammas, seeds = 1, ...launch }: Launch, services: Services)
 }
 
 function downloadBytes({ encoder }: RunSettings): number | undefined {
-  const cached = join(getHFHubCachePath(), getRepoFolderName({ name: encoder, type: "model" }), "refs", "main");
-  if (existsSync(encoder) || existsSync(cached)) return 0;
+  if (existsSync(encoder) || cachedFolder(encoder)) return 0;
   return Object.values(presets).find((preset) => preset.encoder === encoder)?.downloadBytes;
 }

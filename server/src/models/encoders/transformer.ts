@@ -1,10 +1,13 @@
 import { Tensor } from "../../tensor/tensor";
+import { floats } from "../../tensor/values";
 import type { TransformerSpec } from "../architecture";
-import { perBatch, sentenceLengths, type Batch } from "../batch";
+import { largest, perBatch, sentenceLengths, type Batch } from "../batch";
 import { Sequences } from "../layers/sequences";
-import { PretrainedLayers } from "../layers/transformerBlock";
+import { PretrainedLayers, type Attending } from "../layers/transformerBlock";
 import type { Pass } from "../pass";
+import { disentangled, distanceEmbeddings } from "./disentangled";
 import { layerMix } from "./layerMix";
+import { reachMask, rotary } from "./rotary";
 import type { WordPieces } from "./wordPieces";
 
 /** The pieces of a batch, packed. */
@@ -19,9 +22,10 @@ interface Pieces {
   readonly firsts: number[];
 }
 
-/** BERT, DistilBERT, RoBERTa and XLM-RoBERTa, which differ only in names, positions and token types. */
+/** A pretrained encoder of any family. */
 export class TransformerEncoder {
   private readonly piecesOf = perBatch((batch) => this.split(batch));
+  private readonly lengthsOf = (batch: Batch): readonly number[] => this.piecesOf(batch).lengths;
 
   constructor(
     readonly spec: TransformerSpec,
@@ -48,7 +52,9 @@ export class TransformerEncoder {
   /** The vectors of the words after each layer that trains, preceded by the input of the first. */
   words(pass: Pass): Tensor[] {
     if (this.spec.mixesLayers) return [layerMix(pass, this.frozenPart(pass), this.spec.config.layers)];
-    return this.states(pass).map((states) => this.meanOfPieces(pass, states));
+    const states = this.states(pass);
+    const top = new PretrainedLayers(pass, this.spec).output(states.at(-1)!);
+    return states.with(-1, top).map((pieces) => this.meanOfPieces(pass, pieces));
   }
 
   /** The states of the pieces after each layer that trains, preceded by the input of the first. */
@@ -70,12 +76,13 @@ export class TransformerEncoder {
     const states = this.climb(pass, this.embeddings(pass), 0, this.frozenLayers!);
     if (!mixesLayers) return states.at(-1)!;
     const firsts = pass.indexes("words.firstPiece", "words", (batch) => this.piecesOf(batch).firsts);
-    return Tensor.concat(states.slice(1).map((layer) => layer.gatherRows(firsts)));
+    const layers = new PretrainedLayers(pass, this.spec);
+    return Tensor.concat(states.slice(1).map((layer) => layers.output(layer.gatherRows(firsts))));
   }
 
   /** The rows of the frozen part that each sentence of a batch has. */
   frozenRows(batch: Batch): readonly number[] {
-    return this.spec.mixesLayers ? sentenceLengths(batch) : this.piecesOf(batch).lengths;
+    return this.spec.mixesLayers ? sentenceLengths(batch) : this.lengthsOf(batch);
   }
 
   private meanOfPieces(pass: Pass, states: Tensor): Tensor {
@@ -97,20 +104,46 @@ export class TransformerEncoder {
       const types = layers.weight("embeddings.token_type_embeddings.weight", config.tokenTypes, config.width);
       sum = sum.add(types.slice(0, 0, 1));
     }
-    sum = sum.add(lookUp("position", config.positions, ({ positions }) => positions));
+    if (!config.disentangled && !config.modern) {
+      sum = sum.add(lookUp("position", config.positions, ({ positions }) => positions));
+    }
     return layers.dropout(layers.layerNorm("embeddings.LayerNorm", sum));
   }
 
   private climb(pass: Pass, input: Tensor, from: number, to: number): Tensor[] {
     const layers = new PretrainedLayers(pass, this.spec);
-    const sequences = new Sequences(pass, "pieces", "sentences", (batch) => this.piecesOf(batch).lengths);
+    const sequences = new Sequences(pass, "pieces", "sentences", this.lengthsOf);
     const states = [input];
     for (let layer = from; layer < to; layer++) {
       const pieces = { x: states.at(-1)!, sequences };
-      const mask = sequences.mask().reshape([sequences.count, 1, 1, sequences.longest]);
-      states.push(layers.block(layer, pieces, pieces, mask));
+      states.push(layers.block(layer, { queries: pieces, context: pieces, ...this.placing(pass, sequences, layer) }));
     }
     return states;
+  }
+
+  /** Which pieces a layer's attention sees, and how it learns their positions. */
+  private placing(pass: Pass, sequences: Sequences, layer: number): Pick<Attending, "mask" | "positioning"> {
+    const { config } = this.spec;
+    const mask = sequences.mask().reshape([sequences.count, 1, 1, sequences.longest]);
+    if (config.disentangled) {
+      // All layers share the distances, so those that train above frozen ones need a copy.
+      const prefix = layer >= (this.frozenLayers ?? Infinity) ? "top." : "";
+      const owner = new PretrainedLayers(pass, this.spec, prefix);
+      const P = pass.once(`${prefix}distances`, () =>
+        distanceEmbeddings(pass, owner, config.disentangled!, this.lengthsOf),
+      );
+      return { mask, positioning: disentangled(pass, owner.dropout(P), sequences, this.lengthsOf) };
+    }
+    if (!config.modern) return { mask };
+
+    const { theta, reach } = config.modern[layer]!;
+    const positions = pass.indexes("pieces.position", "pieces", (batch) => this.piecesOf(batch).positions);
+    const positioning = rotary(pass, config, theta, positions);
+    if (reach === undefined) return { mask, positioning };
+    const steps = pass.floatInput("pieces.step", [sequences.longest], (batch) =>
+      floats([...Array(largest(this.lengthsOf(batch))).keys()]),
+    );
+    return { mask: pass.once(`reach.${reach}`, () => mask.add(reachMask(steps, reach))), positioning };
   }
 
   private split(batch: Batch): Pieces {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { LRUCache } from "lru-cache";
-import { messageOf, UserError } from "../../base/errors";
+import { unreadable } from "../tensorFile";
 
 const MAX_PIECES_PER_WORD = 5;
 const MAX_REMEMBERED_WORDS = 200_000;
@@ -46,6 +46,6 @@ export function readWordPieces(path: string, remedy: string): WordPieces {
   try {
     return new WordPieces(readFileSync(path, "utf8"));
   } catch (error) {
-    throw new UserError(`${path} cannot be read: ${messageOf(error)}.`, remedy);
+    throw unreadable(path, error, remedy);
   }
 }

@@ -2,8 +2,9 @@ import { Integers } from "../../tensor/onnx/integers";
 import type { GraphWriter } from "../../tensor/onnx/writer";
 import { Tensor } from "../../tensor/tensor";
 import type { Shape } from "../../tensor/shape";
-import type { Architecture } from "../architecture";
+import type { Architecture, TransformerConfig } from "../architecture";
 import { BOUNDARY } from "../encoders/characters";
+import { bucketsUpTo } from "../encoders/disentangled";
 import { MASKED } from "../layers/sequences";
 
 /** By the name of the model's input that each stands in for. */
@@ -26,6 +27,7 @@ export function sentenceLayout(writer: GraphWriter, architecture: Architecture):
     const [ids, wordOfPiece] = [input("piece_ids", ["piece"]), input("piece_words", ["piece"])];
     length = wordOfPiece.apply("ReduceMax", [], { keepdims: 0 }).plus(1);
     Object.assign(layout, pieceLayout(ids, wordOfPiece, transformer.config.firstPosition));
+    if (transformer.config.disentangled) Object.assign(layout, distanceLayout(writer, ids.size(), transformer.config));
   }
   if (words) {
     layout["words.embedding.ids"] = input("word_ids", ["word"]);
@@ -62,8 +64,23 @@ function pieceLayout(ids: Integers, wordOfPiece: Integers, firstPosition: number
     "embeddings.word_embeddings.weight.ids": ids,
     "embeddings.position_embeddings.weight.ids": positions.plus(firstPosition),
     "words.firstPiece": isFirst.withAxis(0).whereSet()[1],
+    "pieces.position": positions,
+    "pieces.step": positions,
     "pieces.word": wordOfPiece.atLeast(0),
     "pieces.share": isInWord.cast("float32").apply("Div", [siblings.cast("float32")]),
+  };
+}
+
+/** DeBERTa's distances between T pieces. */
+function distanceLayout(writer: GraphWriter, T: Integers, { positions, disentangled }: TransformerConfig): Layout {
+  const buckets = new Integers(writer, writer.integers(bucketsUpTo(positions, disentangled!)));
+  const count = T.times(2).minus(1);
+  const [i, j] = [T.range().withAxis(1), T.range()];
+  const distance = i.minus(j).plus(T).minus(1);
+  return {
+    "distances.bucket": buckets.at(count.range().plus(positions).minus(T)),
+    "distances.query": i.times(count).plus(distance).withAxis(0),
+    "distances.key": j.times(count).plus(distance).withAxis(0),
   };
 }
 

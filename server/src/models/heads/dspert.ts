@@ -31,9 +31,11 @@ export const dspert: Head = (pass, { h, layers }, { head, types, lstm, transform
   const rows = pass.indexes("wide.pooled", "wide", (batch) => wide(batch).spans.map((span) => pooledRow(span, batch)));
   let u = maxPooled(dropout(pass, H[0]!, 0.2), head.maxSpanWidth).gatherRows(rows, { distinct: true }); // [wide, width]
   H.forEach((x, index) => {
-    u = copies.block(config.layers - depth + index, { x: u, sequences: bySentence }, { x, sequences: words }, mask);
+    // A span has no one position, so the families that put positions into attention go by content alone here.
+    const attending = { queries: { x: u, sequences: bySentence }, context: { x, sequences: words }, mask };
+    u = copies.block(config.layers - depth + index, attending);
   });
-  const deep = biLstm(pass, "head.lstm", dropout(pass, u, lstm.dropout), byWidth, lstm.width);
+  const deep = biLstm(pass, "head.lstm", dropout(pass, copies.output(u), lstm.dropout), byWidth, lstm.width);
 
   // A span of one word is just h.
   const isWide = pass.column("spans.isWide", "spans", ({ spans }) => spans.map((s) => Number(s.end - s.start > 1)));
