@@ -231,3 +231,53 @@ describe("configuration", () => {
     expect(fixed(file, conf(), "Declare LCO in annotation.conf")).toBe(conf().replace("PER\n", "PER\nLCO\n"));
   });
 });
+
+describe("after the text was edited", () => {
+  const text = "Turku and Ghent. Turku Port and Turku. Ines left Lille.";
+  const standoff = (now: string, ...names: string[]) => {
+    let from = -1;
+    return lines(
+      ...names.map((name, index) => {
+        from = now.indexOf(name, name === "Turku" && index === 3 ? from : from + 1);
+        return `T${index + 1}\tLOC ${from} ${from + name.length}\t${name}`;
+      }),
+    );
+  };
+  const names = ["Turku", "Ghent", "Turku Port", "Turku", "Ines", "Lille"];
+
+  test.each([
+    ["at the start", `So ${text}`, 6],
+    ["in several places", text.replace("and", "&").replace("Ines left", "Later on, Ines had left"), 5],
+    ["by a long insertion", text.replace("and", "and then ".repeat(900)), 5],
+  ])("one fix realigns the document: %s", (_, edited, moved) => {
+    const before = standoff(text, ...names);
+    const title = `Realign the document with its text (${moved} lines)`;
+    expect(fixed(brat(edited, before), before, title)).toBe(standoff(edited, ...names));
+  });
+
+  test("a span whose own words changed is not moved to another mention", () => {
+    const before = standoff(text, ...names);
+    const edited = text.replace("Turku", "Åbo");
+    const after = fixed(brat(edited, before), before, "Realign the document with its text (5 lines)");
+    expect(brat(edited, after).problems).toMatchObject([{ code: "offset-mismatch", range: { from: 7 } }]);
+  });
+});
+
+test("an entity can be resized to part of a word, and keeps its id", () => {
+  const ann = lines("T4\tLOC 0 8\tTurkuish", "A1\tUnsure T4");
+  const resized = { at: { documentIndex: 0, sentenceIndex: 0 }, entity: { start: 0, end: 1, type: "LOC" } };
+  const { edits } = brat("Turkuish", ann).planRange!({ from: 0, to: 5 }, "LOC", resized);
+  expect(applyEdits(ann, edits)).toBe(lines("T4\tLOC 0 5\tTurku", "A1\tUnsure T4"));
+});
+
+test("a line break in the text field is read, and a fix cuts the span there", () => {
+  const ann = "T1\tORG 0 11\tTurku\r\nPort\r\nT2\tLOC 0 5\tTurku\r\n";
+  const file = brat("Turku\r\nPort", ann);
+  expect(fixed(file, ann, "Cut it into fragments")).toBe("T1\tORG 0 5;7 11\tTurku Port\r\nT2\tLOC 0 5\tTurku\r\n");
+});
+
+test("a rule for any overlap allows containment in either order", () => {
+  const conf = lines("[relations]", "<OVERLAP>\tArg1:ORG, Arg2:LOC, <OVL-TYPE>:<ANY>");
+  const ann = lines("T1\tORG 0 10\tTurku Port", "T2\tLOC 0 5\tTurku");
+  expect(brat("Turku Port", ann, { "annotation.conf": conf }).problems).toEqual([]);
+});

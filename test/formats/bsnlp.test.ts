@@ -124,11 +124,19 @@ describe("editing", () => {
 
   test("a row that claims other mentions warns", () => {
     expect(file.plan([add("LOC", 7, 8)]).warnings).toEqual([expect.stringContaining("labels 1 other mention")]);
-    expect(file.plan([add("ORG", 0, 2)]).warnings).toEqual([expect.stringContaining("from 1 other mention")]);
   });
 
   test("retyping keeps the lemma and the id, and deleting takes the row", () => {
     expect(changed(file, text, replace(["PER", 0, 1], ["PRO", 0, 1]))).toBe(text.replace("\tPER\t", "\tPRO\t"));
     expect(changed(file, text, remove("PER", 0, 1))).toBe(list(row("Port Oslo", "ORG")));
   });
+});
+
+test.each([
+  ["around it", add("LOC", 1, 3)],
+  ["across it", add("LOC", 3, 5)],
+])("a row that would take another entity's label is not held: %s", (_, change) => {
+  const list = lines("pl-1", "Waterford\tWaterford\tLOC\t1", "Nowy Port\tNowy Port\tLOC\t2");
+  const file = bsnlp("Do miasta Waterford dawny Nowy Port", list);
+  expect(file.plan([change])).toMatchObject({ edits: [], unheld: [{ change }] });
 });

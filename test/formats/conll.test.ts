@@ -221,6 +221,9 @@ describe("one bad line costs one diagnostic", () => {
     lines("Ines\tB-PER", "left\tO", "Tartu\tB-ORG", line, "Club\tI-ORG", "", "Turku\tB-LOC");
   test.each([
     ["Rowing\ti_ORG", "malformed-tag", "Change to I-ORG", "Rowing\tI-ORG"],
+    ["Rowing\tIORG", "malformed-tag", "Change to I-ORG", "Rowing\tI-ORG"],
+    ["Rowing\ti-org", "malformed-tag", "Change to I-ORG", "Rowing\tI-ORG"],
+    ["Rowing\tOGR-I", "malformed-tag", "Change to I-ORG", "Rowing\tI-ORG"],
     ["Rowing\tORG", "malformed-tag", "Change to I-ORG", "Rowing\tI-ORG"],
     ["Rowing", "missing-tag", "Add O", "Rowing\tO"],
     ["Rowing\tI-LOC", "illegal-transition", "Change to I-ORG", "Rowing\tI-ORG"],

@@ -57,6 +57,7 @@ describe("other tools' files", () => {
     ["ontonotes-brackets", 5, "brackets in column 11"],
     ["pipe-nested", 10, "BILOU"],
     ["slavicner-offsets", 50, "SlavicNER"],
+    ["span-json-indices", 5365, "W2NER"],
     ["span-jsonl-chars", 7, "counted in characters"],
     ["span-jsonl-tokens", 4714, "counted in tokens"],
     ["uner-iob2", 1075, "tokens in column 2, tags in column 3"],
@@ -78,8 +79,7 @@ describe("other tools' files", () => {
 
   corpusTest.each([
     ["conlleval-output/output.txt", "holds chunks"],
-    ["span-json-indices/dev.json", "one JSON array"],
-    ["span-lines/dev.data", "no format"],
+    ["span-lines/dev.data", "seems to hold labels"],
   ])("%s is refused with what is supported", (sample, cause) => {
     expect(() => read(`formats/${sample}`)).toThrow(new RegExp(`${cause}.*Nestling reads column files`));
   });

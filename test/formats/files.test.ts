@@ -72,6 +72,9 @@ describe("recognising", () => {
     ["events.jsonl", '{"kind":"epoch","text":"done"}\n'],
     ["raw/notes.txt", "Shopping\nfor the week\nmilk\neggs\nbread\n"],
     ["empty.txt", ""],
+    ["labels.txt", lines("O 0", "B-PER 1", "I-PER 2")],
+    ["shortcuts", lines("P PER", "O ORG", "L LOC")],
+    ["package.json", '{\n  "name": "a",\n  "files": ["dist"]\n}\n'],
   ])("%s is left alone", (name, text) => {
     expect(open({ [name]: text })).toBeUndefined();
   });
@@ -112,16 +115,53 @@ describe("a corpus", () => {
 
   test.each([
     ["", "is empty"],
-    ['[\n  {"tokens": ["Turku"]}\n]', "one JSON array"],
-    ["word,tag\nTurku,B-LOC\nwaits,O\n", "commas or semicolons"],
-    ["1;Turku;B-LOC;O\r\n2;waits;O;O\r\n", "commas or semicolons"],
-    ['"Turku"\t"B-LOC"\n"waits"\t"O"\n', "in quotes"],
-    ["Turku B_LOC\nwaits O\nhere O\n".repeat(9), "B_LOC or LOC-B"],
-    ["Turku\tLOC-B\r\nwaits\tO\r\nhere\tO\r\n".repeat(9), "B_LOC or LOC-B"],
+    ['{"id": 1, "text": "To Turku."}\n', "holds texts, but no labels"],
+    ['[\n  {"name": "Turku"}\n]', 'no record with "tokens" or "text"'],
+    [
+      "Turku waits\nNNP VBZ\n0,1 LOC\n\nGhent too\nNNP RB\n0,1 LOC\n",
+      'data:3 cannot be read. It seems to hold labels such as "0,1 LOC"',
+    ],
+    ['<ENAMEX TYPE="LOC">Turku</ENAMEX> and <ENAMEX TYPE="LOC">Ghent</ENAMEX>', 'labels such as "<ENAMEX'],
+    ["Turku 5\nwaits 0\nfor 0\nold 0\nships 0\nand 0\nInes 1\n", 'labels such as "5"'],
     ["Turku NNP B-NP\nwaits VBZ B-VP\n", "column 3 holds chunks"],
   ])("a near miss is refused with its cause: %j", (text, cause) => {
     expect(() => read({ data: text }, ["data"])).toThrow(cause);
   });
+
+  test("in a folder, a file whose labels cannot be read is an error, and a README with examples is none", () => {
+    const spans = "Turku waits\n0,1 LOC\n\nGhent too\n0,1 LOC\n";
+    const { problems } = read({ "a.conll": clean, "b.data": spans, "README.md": clean + spans }, ["."]);
+    expect(problems).toMatchObject([{ path: pathOf("b.data"), code: "unreadable", severity: "error" }]);
+  });
+
+  test("texts in JSON are tagged without their braces, and labels that cannot be read are not taken for prose", () => {
+    const contents = {
+      "a.jsonl": '{"id": 7, "text": "To Turku."}\n',
+      "b.txt": "Turku waits\n0,1 LOC\n\nGhent\n0,1 LOC\n",
+    };
+    expect(read(contents, ["a.jsonl"], { plainText: true }).documents).toMatchObject([{ id: "7", prose: "To Turku." }]);
+    expect(() => read(contents, ["b.txt"], { plainText: true })).toThrow("seems to hold labels");
+  });
+
+  test.skipIf(process.platform === "win32")(
+    "links that lead in a circle repeat nothing, and one that leads nowhere is an error",
+    () => {
+      const folder = folderWith({ "corpus/part/a.conll": clean, "elsewhere/b.conll": clean, "corpus/c.ann": "" });
+      const links = {
+        self: ".",
+        again: "part",
+        "part/up": "..",
+        top: "..",
+        out: "../elsewhere",
+        out2: "../elsewhere",
+        "c.txt": "gone",
+      };
+      for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, "corpus", name));
+      const { documents, problems } = readCorpus([join(folder, "corpus")]);
+      expect(documents.map(({ id }) => id)).toEqual(["b.conll", "a.conll"]);
+      expect(problems).toMatchObject([{ code: "unreadable", message: expect.stringContaining("c.txt is a link") }]);
+    },
+  );
 
   test("extensions may be in capitals", () => {
     const contents = {

@@ -18,6 +18,8 @@ export interface LabelledSentence {
 export interface Sentence extends LabelledSentence {
   /** Where each token stands in the file that holds the text. */
   readonly tokenRanges: readonly TextRange[];
+  /** Where each token stands in its document's `prose`, if that is not the whole file but lies inside it. */
+  readonly proseRanges?: readonly TextRange[];
   /** Entities with gaps. They are shown and counted, but neither trained on nor scored. */
   readonly discontinuous: readonly DiscontinuousEntity[];
 }
@@ -31,7 +33,7 @@ export interface Document {
   /** Unique in a corpus. For BSNLP it is `topic/language/id`. */
   readonly id: string;
   readonly sentences: readonly Sentence[];
-  /** The running text that `tokenRanges` index, in formats that have one. Column files do not. */
+  /** The running text, in formats that have one. Column files do not. */
   readonly prose?: string;
   /** Where a BSNLP document belongs. */
   readonly origin?: { readonly topic: string; readonly language: string };
@@ -55,7 +57,12 @@ export function spanText(document: Document, sentence: Sentence, span: Span & { 
   const { start, end, text } = span;
   if (text !== undefined) return text;
   if (document.prose === undefined) return sentence.tokens.slice(start, end).join(" ");
-  return document.prose.slice(sentence.tokenRanges[start]!.from, sentence.tokenRanges[end - 1]!.to);
+  const ranges = rangesInProse(sentence);
+  return document.prose.slice(ranges[start]!.from, ranges[end - 1]!.to);
+}
+
+export function rangesInProse(sentence: Sentence): readonly TextRange[] {
+  return sentence.proseRanges ?? sentence.tokenRanges;
 }
 
 export function flatten<S extends LabelledSentence>(sentence: S): S {

@@ -36,12 +36,9 @@ const roles: Record<string, Role> = {
   U: "single",
 };
 
-/** Reads `B-LOC` or a bare `B`, in any scheme. */
-export function parseTag(text: string): Tag | undefined {
-  const match = /^([BIMELSU])-([^\s|]+)$|^([BIES])$/.exec(text);
-  if (!match) return undefined;
-  const prefix = match[1] ?? match[3]!;
-  return { prefix, role: roles[prefix]!, type: match[2] ?? UNTYPED };
+/** Of a prefix in any scheme. */
+export function roleOf(prefix: string): Role {
+  return roles[prefix]!;
 }
 
 /** Whether `tag` carries on the entity of the token before. Like conlleval, this takes any other tag for a start. */

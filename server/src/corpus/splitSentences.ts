@@ -10,6 +10,10 @@ const ABBREVIATION =
 
 let segmenter: Intl.Segmenter | undefined;
 
+export function endsInAbbreviation(text: string): boolean {
+  return ABBREVIATION.test(text.slice(-12));
+}
+
 /** The offsets at which sentences start, ascending. */
 export function sentenceStarts(text: string, from = 0): number[] {
   const starts: number[] = [];
@@ -31,7 +35,7 @@ function* breaksIn(paragraph: string): Generator<number> {
     for (const { index } of segmenter.segment(paragraph.slice(from, from + WINDOW))) {
       if (index === 0) continue;
       last = from + index;
-      if (!ABBREVIATION.test(paragraph.slice(Math.max(0, last - 12), last))) yield last;
+      if (!endsInAbbreviation(paragraph.slice(0, last))) yield last;
     }
     if (from + WINDOW >= paragraph.length) return;
     // The window may have cut its last sentence short, so the next one starts there.

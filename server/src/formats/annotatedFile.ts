@@ -2,26 +2,33 @@ import type { Document, TextRange } from "../corpus/document";
 import type { SchemeName } from "../corpus/schemes";
 import type { Entity } from "../corpus/span";
 
-/** `text` is bare prose, which has no labels and takes none. */
-export const formatNames = ["conll", "brat", "bsnlp", "jsonl", "text"] as const;
+/** `jsonl` is any JSON, also an array. `text` is bare prose, which has no labels and takes none. */
+export const formatNames = ["conll", "brat", "bsnlp", "jsonl", "pubtator", "text"] as const;
 export type FormatName = (typeof formatNames)[number];
 
 export interface ReadOptions {
   /** Skips recognising the format. */
   readonly format?: FormatName;
-  /** Reads a file of no known format as bare prose. */
+  /** Labels are not needed, so texts without any are read too: bare prose, and JSON that has only `text`. */
   readonly plainText?: boolean;
   /** What the user has stated about a column file. The rest is detected. */
   readonly columns?: (path: string) => ColumnOverrides | undefined;
   /** Where an inner entity goes in a column file. By default it follows the file, and a flat file takes pipes. */
   readonly nesting?: "pipes" | "column" | "decisions";
+  /** Which tags to read, in a column file that has predictions beside the gold ones. */
+  readonly side?: "gold" | "predicted";
+  /** What the numbers mean in a JSON file that has them in place of tags or types. */
+  readonly tagNames?: TagNames;
   /** The only types allowed, in formats that declare none themselves. */
   readonly types?: readonly string[];
 }
 
+/** A list counts from 0. */
+export type TagNames = readonly string[] | Readonly<Record<string, string>>;
+
 /** Columns count from 1. */
 export interface ColumnOverrides {
-  readonly separator?: "tab" | "space";
+  readonly separator?: "tab" | "space" | "comma" | "semicolon";
   readonly token?: number;
   readonly tags?: readonly number[];
   readonly scheme?: SchemeName;
@@ -47,8 +54,11 @@ export interface AnnotatedFile {
   annotationRanges(at: SentenceAddress, entity: Entity): readonly TextRange[];
   /** The smallest edit that makes all the changes. Nothing is written. */
   plan(changes: readonly Change[]): EditPlan;
-  /** Labels exactly these characters of the text, even part of a word. Only formats with offsets can. */
-  planRange?(range: TextRange, type: string): EditPlan;
+  /**
+   * Labels exactly these characters of the text, even part of a word. Only formats with offsets can. With `resized`,
+   * that entity moves there and keeps its id, and so its relations.
+   */
+  planRange?(range: TextRange, type: string, resized?: EntityAddress): EditPlan;
   /** Where a standoff file spells this type, also on lines that gave no entity. */
   typeRanges?(type: string): TextRange[];
   /** What the file holds beyond `documents`, and so a conversion leaves behind: counts by a name in the plural. */
@@ -59,6 +69,11 @@ export interface AnnotatedFile {
 export interface SentenceAddress {
   readonly documentIndex: number;
   readonly sentenceIndex: number;
+}
+
+export interface EntityAddress {
+  readonly at: SentenceAddress;
+  readonly entity: Entity;
 }
 
 export type Change = { readonly at: SentenceAddress } & (

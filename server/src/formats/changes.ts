@@ -31,7 +31,7 @@ export function sentenceAt(documents: readonly Document[], at: SentenceAddress):
   return documents[at.documentIndex]?.sentences[at.sentenceIndex];
 }
 
-/** Why no format could make this change, if that is so. */
+/** Why no format could make this change, if that is so. Some can hold a type of several words. */
 export function flawIn(change: Change, documents: readonly Document[]): string | undefined {
   const sentence = sentenceAt(documents, change.at);
   if (!sentence) return "The sentence is no longer in the file.";
@@ -41,9 +41,10 @@ export function flawIn(change: Change, documents: readonly Document[]): string |
   const entity = entityAfter(change);
   if (!entity) return undefined;
   const fits = entity.start >= 0 && entity.start < entity.end && entity.end <= sentence.tokens.length;
-  return fits ? flawInType(entity.type) : "The span does not lie within its sentence.";
+  return fits ? flawInType(entity.type.replace(/(?<=\S) (?=\S)/g, "_")) : "The span does not lie within its sentence.";
 }
 
+/** Why this is not a type that every format can hold. */
 export function flawInType(type: string): string | undefined {
   return /^[^\s|\p{C}]+$/u.test(type) ? undefined : `${quote(type)} cannot be a type: use no spaces and no "|".`;
 }

@@ -1,10 +1,10 @@
 import type { TextRange } from "../corpus/document";
 import { prefixesOf, startsWithInside } from "../corpus/schemes";
 import type { AnnotatedFile } from "./annotatedFile";
-import { splitCells } from "./conll/cells";
+import type { Cell } from "./conll/cells";
 import { isColumnFile, type ColumnFile } from "./conll/read";
-import { labelOf } from "./conll/rows";
-import { spell, tagsIn } from "./conll/tags";
+import { labelOf, rowsIn } from "./conll/rows";
+import { spellTag, splitLabel, tagsIn } from "./conll/tagStyle";
 import { extensionOf } from "./fileNames";
 import { startOfLine } from "./text";
 
@@ -25,8 +25,8 @@ export function completionsAt(
   const types = [...(file.declaredTypes.size > 0 ? file.declaredTypes.keys() : corpusTypes)];
   const lineStart = startOfLine(annotationText, offset);
   const before = annotationText.slice(lineStart, offset);
-  const typed = /[^\s|=]*$/.exec(before.slice(-200))![0];
-  const ahead = /^[^\s|]*/.exec(annotationText.slice(offset, offset + 200))![0];
+  const typed = /[^\s|=,;^+"]*$/.exec(before.slice(-200))![0];
+  const ahead = /^[^\s|,;^+"]*/.exec(annotationText.slice(offset, offset + 200))![0];
   const range = { from: offset - typed.length, to: offset + ahead.length };
   const lead = before.slice(0, before.length - typed.length);
 
@@ -62,17 +62,18 @@ function tagsAfter(
   types: string[],
 ): string[] | undefined {
   const { layout, spelling } = conventions;
-  const cells = splitCells(`${lead}O`, layout.separator);
+  const { style, labelColumns, attribute, blanks } = layout;
+  const cellsOn = (line: string): Cell[] => [...rowsIn(line, layout)][0]?.rows.at(-1)!.cells ?? [];
+  const cells = cellsOn(`${lead}O`);
   const column = cells.length - 1;
-  if (layout.notation.name !== "tags" || !layout.labelColumns.includes(column) || lead.startsWith("# "))
-    return undefined;
-  if (layout.attribute !== undefined && !lead.endsWith(`${layout.attribute}=`)) return undefined;
+  if (layout.notation.name !== "tags" || !labelColumns.includes(column) || lead.startsWith("# ")) return undefined;
+  if (attribute !== undefined && !lead.endsWith(`${attribute}=`)) return undefined;
 
-  const position = labelOf(cells[column]!, layout).split("|").length - 1;
-  const cellAbove = splitCells(lineAbove, layout.separator)[column];
-  const above = cellAbove && tagsIn(labelOf(cellAbove, layout), spelling.style)?.[position];
+  const position = (splitLabel(labelOf(cells[column]!, layout), style).length - 1) / 2;
+  const cellAbove = cellsOn(layout.arrangement === "rows" ? lineAbove : lead.replace(/\S*$/, ""))[column];
+  const above = cellAbove && tagsIn(labelOf(cellAbove, layout), style)?.[position];
   const isOpen = above?.role === "begin" || above?.role === "inside";
-  const isInner = position > 0 || column !== layout.labelColumns[0];
+  const isInner = position > 0 || column !== labelColumns[0];
   const prefixes = prefixesOf(spelling.scheme);
   const starting = startsWithInside(spelling.scheme)
     ? [isInner ? "B" : "I"]
@@ -80,9 +81,9 @@ function tagsAfter(
   const following = spelling.scheme === "IOB1" ? prefixes : prefixes.filter((prefix) => !"BSU".includes(prefix));
   return [
     ...new Set([
-      ...(isOpen ? following.map((prefix) => spell(prefix, above.type, spelling)) : []),
-      ...types.flatMap((type) => starting.map((prefix) => spell(prefix, type, spelling))),
-      ...(position === 0 ? ["O"] : []),
+      ...(isOpen ? following.map((prefix) => spellTag(prefix, above.type, style)) : []),
+      ...types.flatMap((type) => starting.map((prefix) => spellTag(prefix, type, style))),
+      ...(position === 0 ? [blanks[0] || "O"] : []),
     ]),
   ];
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, type Dirent } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { join } from "node:path";
 import { getOrCreate } from "../base/collections";
 import { codeOf, messageOf, UserError } from "../base/errors";
@@ -18,6 +18,8 @@ export interface FileSource {
 export interface FolderEntry {
   readonly name: string;
   readonly isFolder: boolean;
+  /** Its real path, if it is a link. */
+  readonly linksTo?: string;
 }
 
 /** A text and the file that labels it. */
@@ -32,6 +34,9 @@ export const diskFiles: FileSource = {
   read: (path) =>
     unlessAbsent(path, () => {
       const status = statSync(path, { throwIfNoEntry: false });
+      if (!status && lstatSync(path, { throwIfNoEntry: false })) {
+        throw new UserError(`${path} is a link to a file that does not exist.`, "Mend the link, or remove it.");
+      }
       if (!status || status.isDirectory()) return undefined;
       if (status.size > limits.fileBytes) {
         const limit = limits.fileBytes / 2 ** 20;
@@ -49,11 +54,13 @@ export const diskFiles: FileSource = {
 
 /** Follows links, and leaves out pipes and devices, on which a read could wait for ever. */
 function describe(folder: string, entry: Dirent): FolderEntry[] {
+  const { name } = entry;
   try {
-    const target = entry.isSymbolicLink() ? statSync(join(folder, entry.name)) : entry;
-    return target.isFile() || target.isDirectory() ? [{ name: entry.name, isFolder: target.isDirectory() }] : [];
+    const linksTo = entry.isSymbolicLink() ? realpathSync.native(join(folder, name)) : undefined;
+    const target = linksTo === undefined ? entry : statSync(linksTo);
+    return target.isFile() || target.isDirectory() ? [{ name, isFolder: target.isDirectory(), linksTo }] : [];
   } catch {
-    return []; // A link that leads nowhere.
+    return [{ name, isFolder: false }]; // A link that leads nowhere, as reading it will say.
   }
 }
 

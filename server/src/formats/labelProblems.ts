@@ -7,7 +7,7 @@ import { isBratFile } from "./brat/read";
 import { sentenceAt } from "./changes";
 import { summariseLabels } from "./labelSummary";
 import { rangeOf } from "./prose";
-import { isSlipFor, likeness, typesWithoutSlips } from "./typeNames";
+import { isSlipFor, nearestFirst, typesWithoutSlips } from "./typeNames";
 import { quote } from "./wording";
 
 const MOST_TYPES_OFFERED = 6;
@@ -73,9 +73,7 @@ function unknownType(file: AnnotatedFile, at: SentenceAddress, entity: Entity, k
       ? `${conf ? "annotation.conf" : "nestling.json"} does not declare the type ${quote(entity.type)}.`
       : `The type ${quote(entity.type)} is rare in this file and looks like a slip for ${[...known].find((type) => isSlipFor(entity.type, type))}.`;
   return entityProblem(file, at, entity, { severity: "warning", code: "unknown-type", message }, () => {
-    const likeliest = [...known]
-      .sort((a, b) => likeness(b, entity.type) - likeness(a, entity.type))
-      .slice(0, MOST_TYPES_OFFERED);
+    const likeliest = nearestFirst(known, entity.type).slice(0, MOST_TYPES_OFFERED);
     return [
       ...likeliest.flatMap((type) => retyping(file, at, entity, type)),
       ...(conf ? [declareType(conf, entity.type)] : []),

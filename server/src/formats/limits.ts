@@ -4,7 +4,7 @@ import type { PiecedText } from "./piecedText";
 /** Far above any public corpus. Past one of these a file is refused at once, and not read slowly or in part. */
 export const limits = {
   fileBytes: 128 * 2 ** 20,
-  /** Of a file of labels. Prose may have lines of any length. */
+  /** Of a file of labels. Prose and JSON may have lines of any length. */
   lineCharacters: 1_000_000,
   /** Entities on one token. */
   nestingDepth: 64,

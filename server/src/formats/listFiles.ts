@@ -1,9 +1,7 @@
 import { join } from "node:path";
 import { UserError } from "../base/errors";
+import { isAtOrUnder, realPathOf } from "../base/paths";
 import type { FileSource } from "./files";
-
-/** Deep enough for any corpus, and an end to links that lead in a circle. */
-const DEEPEST_FOLDER = 12;
 
 /** Never annotations, and often too large to read just to find that out. */
 const BINARY =
@@ -11,16 +9,21 @@ const BINARY =
 
 /** The file itself, or the files under a folder that could hold annotations, sorted. None is read. */
 export function listFiles(path: string, files: FileSource): string[] {
-  if (files.list(path)) return [...walk(path, files, 0)];
+  if (files.list(path)) return [...walk(path, files, [realPathOf(path)])];
   if (files.read(path)) return [path];
   throw new UserError(`${path} does not exist.`, "Check the path.");
 }
 
-function* walk(folder: string, files: FileSource, depth: number): Generator<string> {
-  for (const { name, isFolder } of files.list(folder) ?? []) {
+/** @param entered The real paths of the first folder and of those reached by links. A link to or around one is a repeat. */
+function* walk(folder: string, files: FileSource, entered: string[]): Generator<string> {
+  for (const { name, isFolder, linksTo } of files.list(folder) ?? []) {
     // A trailing ~ and these endings mark the copies that editors and merges leave behind.
     if (/^\.|^(?:node_modules|__MACOSX|__pycache__)$|~$|\.(?:bak|orig)$/.test(name)) continue;
-    if (isFolder && depth < DEEPEST_FOLDER) yield* walk(join(folder, name), files, depth + 1);
-    else if (!isFolder && !BINARY.test(name)) yield join(folder, name);
+    if (isFolder && linksTo !== undefined) {
+      if (entered.some((real) => isAtOrUnder(linksTo, real) || isAtOrUnder(real, linksTo))) continue;
+      entered.push(linksTo);
+    }
+    if (isFolder) yield* walk(join(folder, name), files, entered);
+    else if (!BINARY.test(name)) yield join(folder, name);
   }
 }

@@ -8,16 +8,19 @@ import { readColumns } from "./conll/read";
 import { encodingTitles } from "./encoding";
 import { extensionOf, stemOf } from "./fileNames";
 import { remembering, type FileSource, type SourceText } from "./files";
-import { readJsonl } from "./jsonl/read";
+import { readJson } from "./jsonl/read";
 import { labelProblems } from "./labelProblems";
 import { Refusal, refuseLongLines } from "./limits";
 import { PiecedText } from "./piecedText";
 import { markProse } from "./prose";
+import { readPubTator } from "./pubtator/read";
+import { unreadLabelsIn } from "./unknownFormat";
+import { isWebAnno, readWebAnno } from "./webanno/read";
 import { recognise, type Recognised } from "./recognise";
 
 export interface OpenOptions extends ReadOptions {
   /**
-   * The last reading of this file. A column file stays one, and takes over the sentences that did not change. Their
+   * The last reading of this file. A column or JSON file stays one, and takes over the sentences that did not change. Their
    * ranges then follow the new text, so plan no more edits on the old reading.
    */
   readonly previous?: AnnotatedFile;
@@ -31,7 +34,7 @@ const NO_TEXT: SourceText = { text: "", encoding: "utf8", bom: false };
 /** Reads a file, or the pair that it is half of. Undefined for an ordinary file. No content makes it throw. */
 export function openAnnotated(path: string, source: FileSource, options: OpenOptions = {}): AnnotatedFile | undefined {
   const files = remembering(source);
-  const format = options.format ?? (options.previous?.format === "conll" ? "conll" : undefined);
+  const format = options.format ?? keptFormat(options.previous);
   const recognised = recognise(path, files, { ...options, format });
   if (!recognised) return undefined;
   try {
@@ -46,6 +49,11 @@ export function openAnnotated(path: string, source: FileSource, options: OpenOpt
     const refused = unreadable(recognised.format, recognised.annotationPath ?? path, error);
     return { ...refused, textPath: recognised.textPath ?? path };
   }
+}
+
+/** A half-typed line must not turn a file into an ordinary one. */
+function keptFormat(previous: AnnotatedFile | undefined): FormatName | undefined {
+  return previous?.format === "conll" || previous?.format === "jsonl" ? previous.format : undefined;
 }
 
 export function unreadable(format: FormatName, path: string, { message, offset }: Refusal): AnnotatedFile {
@@ -70,12 +78,16 @@ function read(
   const annotations = annotationPath === undefined ? NO_TEXT : files.read(annotationPath)!;
   const pair = { textPath, annotationPath: annotationPath ?? textPath, prose, annotations };
   const annotationText = annotations.pieced ?? PiecedText.of(annotations.text);
-  if (format !== "text") refuseLongLines(annotationText);
+  if (format !== "text" && format !== "jsonl") refuseLongLines(annotationText);
   switch (format) {
     case "conll":
-      return readColumns(textPath, annotationText, options, options.previous);
+      return isWebAnno(annotationText.slice(0, 100))
+        ? readWebAnno(textPath, prose.text, options.columns?.(textPath))
+        : readTaggedColumns(textPath, annotationText, options);
+    case "pubtator":
+      return readPubTator(textPath, prose.text);
     case "jsonl":
-      return readJsonl(textPath, prose.text);
+      return readJson(textPath, prose.text, options, options.previous);
     case "brat":
       return readBrat(pair, files);
     case "bsnlp":
@@ -83,6 +95,15 @@ function read(
     case "text":
       return readBareText(textPath, prose.text);
   }
+}
+
+/** Tokens without tags are a corpus without entities, unless the file seems to hold labels of another kind. */
+function readTaggedColumns(path: string, text: PiecedText, options: OpenOptions): AnnotatedFile {
+  const file = readColumns(path, text, options, options.previous);
+  const hasTags = file.conventions.layout.labelColumns.length > 0;
+  const unread = hasTags || options.plainText ? undefined : unreadLabelsIn(text.toString());
+  if (unread) throw new Refusal(unread.message, unread.offset);
+  return file;
 }
 
 function readBareText(path: string, prose: string): AnnotatedFile {

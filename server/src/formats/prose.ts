@@ -8,6 +8,7 @@ import { tokenise, tokenText } from "../corpus/tokenise";
 export interface Mark {
   readonly type: string;
   readonly fragments: readonly TextRange[];
+  readonly score?: number;
 }
 
 export interface MarkedProse<M extends Mark> {
@@ -27,13 +28,14 @@ export function markProse<M extends Mark>(
   text: string,
   marks: readonly M[],
   words: readonly TextRange[] = tokenise(text),
+  sentenceOffsets: readonly number[] = sentenceStarts(text, words[0]?.from ?? text.length),
 ): MarkedProse<M> {
   const tokens = splitAtEdges(words, marks);
   const placed = marks
     .map((mark) => ({ mark, spans: tokenSpans(tokens, mark.fragments) }))
     .filter(({ spans }) => spans.length > 0);
   const extents = placed.map(({ spans }) => ({ start: spans[0]!.start, end: spans.at(-1)!.end }));
-  const starts = firstTokens(text, tokens, extents);
+  const starts = firstTokens(sentenceOffsets, tokens, extents);
 
   const labels = starts.map(() => ({ entities: [] as Entity[], discontinuous: [] as DiscontinuousEntity[] }));
   const stating: Stating<M>[] = [];
@@ -44,7 +46,12 @@ export function markProse<M extends Mark>(
       labels[index]!.discontinuous.push({ type: mark.type, fragments });
       continue;
     }
-    const entity = { start: fragments[0]!.start, end: fragments[0]!.end, type: mark.type };
+    const entity = {
+      start: fragments[0]!.start,
+      end: fragments[0]!.end,
+      type: mark.type,
+      ...(mark.score !== undefined && { score: mark.score }),
+    };
     labels[index]!.entities.push(entity);
     stating.push({ sentenceIndex: index, entity, mark });
   }
@@ -67,6 +74,38 @@ function markFinder<M extends Mark>(stating: readonly Stating<M>[]): MarkedProse
     byEntity ??= groupBy(stating, (each) => keyOf(each.sentenceIndex, each.entity));
     return (byEntity.get(keyOf(sentenceIndex, entity)) ?? []).map(({ mark }) => mark);
   };
+}
+
+/** A stretch of a document's prose that its file spells just so, and where the file has it. */
+export interface Excerpt {
+  readonly inProse: number;
+  readonly inFile: number;
+}
+
+/** The sentences of prose that was put together from these excerpts, with their tokens' places in the file. */
+export function placedInFile(sentences: readonly Sentence[], excerpts: readonly Excerpt[]): Sentence[] {
+  const moved = ({ from, to }: TextRange): TextRange => {
+    const { inProse, inFile } = excerpts[firstIndexWhere(excerpts.length, (i) => excerpts[i]!.inProse > from) - 1]!;
+    return { from: from - inProse + inFile, to: to - inProse + inFile };
+  };
+  return sentences.map((one) => ({ ...one, proseRanges: one.tokenRanges, tokenRanges: one.tokenRanges.map(moved) }));
+}
+
+/** Where the tokens stand in a text, in order and with only white space between. Undefined if they do not make it up. */
+export function findTokens(text: string, tokens: readonly string[]): TextRange[] | undefined {
+  const gap = /[\s\p{Cf}\p{Cc}]*/uy;
+  const ranges: TextRange[] = [];
+  for (const token of tokens) {
+    gap.lastIndex = ranges.at(-1)?.to ?? 0;
+    const from = text.startsWith(token, gap.lastIndex) ? gap.lastIndex : (gap.test(text), gap.lastIndex);
+    // The text may spell it decomposed, or with soft hyphens.
+    let to = from + token.length;
+    while (text.slice(from, to) !== token && tokenText(text, { from, to }) !== token) {
+      if (++to > from + 4 * token.length) return undefined;
+    }
+    ranges.push({ from, to });
+  }
+  return ranges;
 }
 
 /** The characters from a span's first token to its last. */
@@ -109,11 +148,11 @@ function tokenSpans(tokens: readonly TextRange[], fragments: readonly TextRange[
   return spans;
 }
 
-function firstTokens(text: string, tokens: readonly TextRange[], unbreakable: Span[]): number[] {
+function firstTokens(offsets: readonly number[], tokens: readonly TextRange[], unbreakable: Span[]): number[] {
   unbreakable.sort((a, b) => a.start - b.start);
   const starts: number[] = [];
   let [token, next, coveredUntil] = [0, 0, 0];
-  for (const offset of sentenceStarts(text, tokens[0]?.from ?? text.length)) {
+  for (const offset of offsets) {
     while (token < tokens.length && tokens[token]!.from < offset) token++;
     for (; next < unbreakable.length && unbreakable[next]!.start < token; next++) {
       coveredUntil = Math.max(coveredUntil, unbreakable[next]!.end);

@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
-import { groupBy } from "../base/collections";
+import { getOrCreate, groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
 import type { Document } from "../corpus/document";
 import type { AnnotatedFile, Problem, ReadOptions } from "./annotatedFile";
@@ -9,7 +9,8 @@ import { Refusal } from "./limits";
 import { listFiles } from "./listFiles";
 import { openAnnotated, unreadable, UNREADABLE } from "./open";
 import { recognise } from "./recognise";
-import { SUPPORTED, unknownFormat } from "./unknownFormat";
+import { LineIndex } from "./text";
+import { isNoCorpus, SUPPORTED, unknownFormat, unreadLabelsIn } from "./unknownFormat";
 
 export interface Corpus {
   readonly files: readonly AnnotatedFile[];
@@ -54,14 +55,27 @@ function readNamedFile(path: string, source: FileSource, options: ReadOptions, o
       "Check that both files are there.",
     );
   }
-  if (!file) throw unknownFormat(path, source.read(path)!.text);
-  const refusal = file.problems.find((problem) => problem.code === UNREADABLE);
-  if (refusal) throw new UserError(`${refusal.path} cannot be read.`, refusal.message);
-  return file;
+  const isUnlabelled = !options.format && (!file || file.format === "text");
+  const read = (isUnlabelled ? withUnreadLabels(path, source) : undefined) ?? file;
+  if (!read) throw unknownFormat(path, source.read(path)!.text);
+  const refusal = read.problems.find((problem) => problem.code === UNREADABLE);
+  if (!refusal) return read;
+  const { line } = new LineIndex(source.read(refusal.path)?.text ?? "").positionAt(refusal.range.from);
+  throw new UserError(
+    `${refusal.path}${refusal.range.from > 0 ? `:${line + 1}` : ""} cannot be read.`,
+    refusal.message,
+  );
+}
+
+/** A file of no known format is not passed over, nor taken for prose, if it seems to hold labels. */
+function withUnreadLabels(path: string, source: FileSource): AnnotatedFile | undefined {
+  const unread = isNoCorpus(path) ? undefined : unreadLabelsIn(source.read(path)?.text ?? "");
+  return unread && unreadable("text", path, new Refusal(unread.message, unread.offset));
 }
 
 function readFolder(folder: string, source: FileSource, options: ReadOptions, open: Open): AnnotatedFile[] {
   const paths = listFiles(folder, source);
+  const failures = new Map<string, AnnotatedFile>();
   const readEach = (chosen: readonly string[], readOptions: ReadOptions): AnnotatedFile[] =>
     chosen.flatMap((path) => {
       try {
@@ -70,10 +84,12 @@ function readFolder(folder: string, source: FileSource, options: ReadOptions, op
           !readOptions.format ||
           readOptions.format === "text" ||
           recognise(path, source, { columns: options.columns })?.format === readOptions.format;
-        return (isWanted && open(path, readOptions)) || [];
+        if (!isWanted) return [];
+        return open(path, readOptions) ?? withUnreadLabels(path, source) ?? [];
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        return unreadable("text", path, new Refusal(error.message));
+        // Both halves of a pair fail for the same cause.
+        return getOrCreate(failures, error.message, () => unreadable("text", path, new Refusal(error.message)));
       }
     });
   const asText = (): AnnotatedFile[] =>
@@ -83,7 +99,15 @@ function readFolder(folder: string, source: FileSource, options: ReadOptions, op
     );
 
   let files = options.format === "text" ? asText() : readEach(paths, { ...options, plainText: false });
-  if (files.length === 0 && options.plainText && !options.format) files = asText();
+  if (files.length === 0 && options.plainText && !options.format) {
+    files = [
+      ...asText(),
+      ...readEach(
+        paths.filter((path) => /^\.(?:nd)?json/.test(extensionOf(path))),
+        options,
+      ),
+    ];
+  }
   if (files.length === 0) throw new UserError(`${folder} holds no ${options.format ?? "annotated"} files.`, SUPPORTED);
   return files;
 }

@@ -7,10 +7,12 @@ import { idOf, parseList } from "./bsnlp/rows";
 import { detectLayout } from "./conll/layout";
 import { existingFile, extensionOf, stemOf } from "./fileNames";
 import type { FileSource } from "./files";
-import { recordOn } from "./jsonl/read";
-import { Refusal } from "./limits";
+import { startsLikeJson } from "./jsonl/entries";
+import { jsonContentOf } from "./jsonl/read";
 import { PiecedText } from "./piecedText";
-import { isBlank, linesOf, type Line } from "./text";
+import { isPubTator } from "./pubtator/read";
+import { isNoCorpus } from "./unknownFormat";
+import { isWebAnno } from "./webanno/read";
 
 /** A file's format and the other half of its pair. A path is undefined where that half is missing. */
 export interface Recognised {
@@ -40,30 +42,12 @@ export function recognise(path: string, files: FileSource, options: ReadOptions 
   if (COLUMN_EXTENSION.test(path) || options.columns?.(path)) return single("conll");
   const pair = bratPair(path, files) ?? bsnlpPair(path, text, files);
   if (pair) return pair;
-  if (looksLikeJsonl(text)) return single("jsonl");
-  if (detectLayout(PiecedText.of(text)).isConvincing) return single("conll");
+  const json = jsonContentOf(text);
+  if (json === "labels" || (json && options.plainText)) return single("jsonl");
+  if (json || (startsLikeJson(text) && /^\.(?:nd)?json/.test(extensionOf(path)))) return undefined;
+  if (isPubTator(text)) return single("pubtator");
+  if (isWebAnno(text) || (!isNoCorpus(path) && detectLayout(PiecedText.of(text)).isConvincing)) return single("conll");
   return options.plainText && !text.includes("\0") ? single("text") : undefined;
-}
-
-function looksLikeJsonl(text: string): boolean {
-  if (!/^\s*\{/m.test(text.slice(0, HEAD_LENGTH))) return false;
-  let tried = 0;
-  for (const line of linesOf(text)) {
-    if (isBlank(line.text)) continue;
-    const isLabelled = /"(?:tokens|entities|spans|labels?)"\s*:\s*\[/.test(line.text);
-    if (isLabelled && isRecord(line)) return true;
-    if (++tried === 5) break;
-  }
-  return false;
-}
-
-function isRecord(line: Line): boolean {
-  try {
-    return typeof recordOn(line) !== "string";
-  } catch (error) {
-    if (error instanceof Refusal) return true;
-    throw error;
-  }
 }
 
 function bratPair(path: string, files: FileSource): Recognised | undefined {

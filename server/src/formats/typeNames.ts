@@ -1,3 +1,5 @@
+import { distance } from "fastest-levenshtein";
+
 /** A type is suspected only beside one that is this many times as common. */
 const RARITY = 5;
 const MOST_COMPARED = 50;
@@ -14,17 +16,16 @@ export function typesWithoutSlips(counts: ReadonlyMap<string, number>): Set<stri
 /** Another case, or one letter dropped, added or swapped with the next. A changed letter may be meant: DNA, RNA. */
 export function isSlipFor(typed: string, meant: string): boolean {
   const [a, b] = [typed.toUpperCase(), meant.toUpperCase()];
-  if (a === b) return true;
-  if (b.length < 3) return false;
-  let at = 0;
-  while (a[at] === b[at]) at++;
-  const [x, y] = [a.slice(at), b.slice(at)];
-  return x === y.slice(1) || x.slice(1) === y || x === y.slice(1, 2) + y.slice(0, 1) + y.slice(2);
+  if (a === b || b.length < 3) return a === b;
+  if (a.length !== b.length) return distance(a, b) === 1;
+  return distance(a, b) === 2 && [...a].sort().join() === [...b].sort().join();
 }
 
-/** From 0 to 1: the share of letters that two names have in common, with a bonus for the same first one. */
-export function likeness(a: string, b: string): number {
-  const [x, y] = [a.toUpperCase(), b.toUpperCase()];
-  const shared = [...x].filter((letter) => y.includes(letter)).length + Number(x[0] === y[0]);
-  return shared / (Math.max(x.length, y.length) + 1);
+/** The types in order of how few edits turn the typed one into them. */
+export function nearestFirst(types: Iterable<string>, typed: string): string[] {
+  const edits = (type: string): number =>
+    isSlipFor(typed, type)
+      ? 0
+      : distance(typed.toUpperCase(), type.toUpperCase()) / Math.max(typed.length, type.length);
+  return [...types].sort((a, b) => edits(a) - edits(b));
 }

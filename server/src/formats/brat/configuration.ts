@@ -97,7 +97,9 @@ export function allows({ overlapRules }: BratConfiguration, overlap: Overlap, in
   const matching = overlapRules.filter(
     (rule) =>
       (covers(rule.inner, inner) && covers(rule.outer, outer)) ||
-      (overlap !== "contain" && covers(rule.inner, outer) && covers(rule.outer, inner)),
+      ((overlap !== "contain" || rule.kinds.includes("<ANY>")) &&
+        covers(rule.inner, outer) &&
+        covers(rule.outer, inner)),
   );
   const current = matching.filter((rule) => !rule.isDeprecated);
   return (current.length > 0 ? current : matching).some((rule) => covers(rule.kinds, overlap));

@@ -1,3 +1,4 @@
+import { sum } from "../../base/collections";
 import type { TextRange } from "../../corpus/document";
 import { isBlank, linesOf, type Line } from "../text";
 
@@ -51,12 +52,32 @@ const ARGUMENTS: Record<string, RegExp> = {
 
 export function parseStandoff(text: string): { annotations: AnnotationLine[]; blank: Line[]; malformed: Line[] } {
   const parsed = { annotations: [] as AnnotationLine[], blank: [] as Line[], malformed: [] as Line[] };
+  let done = 0;
   for (const line of linesOf(text)) {
-    const annotation = parseLine(line);
+    if (line.from < done) continue;
+    const annotation = withLineBreaks(parseLine(line), text);
+    done = annotation?.line.next ?? done;
     if (annotation) parsed.annotations.push(annotation);
     else (isBlank(line.text) ? parsed.blank : parsed.malformed).push(line);
   }
   return parsed;
+}
+
+/** Some tools write a span's line breaks into the text field, which then runs on over the lines that follow. */
+function withLineBreaks(annotation: AnnotationLine | undefined, text: string): AnnotationLine | undefined {
+  if (!annotation?.span) return annotation;
+  const { line, span } = annotation;
+  const spanned = sum(span.fragments.map(({ start, end }) => end - start + 1)) - 1;
+  let missing = spanned - [...span.quoted.text.trimEnd()].length;
+  let last = line;
+  for (const next of missing > 0 && span.quoted.text !== "" ? linesOf(text, line.next) : []) {
+    missing -= [...next.text.trim()].length + 1;
+    if (missing < 0 || parseLine(next)) break;
+    if (!isBlank(next.text)) last = next;
+  }
+  if (last === line) return annotation;
+  const whole = parseLine({ from: line.from, to: last.to, next: last.next, text: text.slice(line.from, last.to) });
+  return whole ?? annotation;
 }
 
 function parseLine(line: Line): AnnotationLine | undefined {

@@ -66,9 +66,9 @@ function weightAt(text: string, index: number, { unit, lineEnd }: Counting): num
   return (before + text[index]).normalize().length > before.normalize().length ? 1 : 0;
 }
 
-/** Tools differ in how they spell white space and accents in the text field. */
+/** Tools differ in how they spell white space, line breaks and accents in the text field. */
 export function sameText(found: string, quoted: string): boolean {
-  const plain = (text: string): string => text.normalize().replace(/[\s\p{Cf}]/gu, "");
+  const plain = (text: string): string => text.normalize().replace(/[\s\p{Cf}]|\\[nr]/gu, "");
   return found === quoted || plain(found) === plain(quoted);
 }
 
@@ -80,7 +80,7 @@ export interface Quotation {
 const MOST_TRIED = 400;
 
 /** The counting under which most offsets give the text beside them. brat's own wins a tie. */
-export function detectCounting(source: SourceText, quotations: readonly Quotation[]): OffsetMap {
+export function detectCounting(source: OffsetMap["source"], quotations: readonly Quotation[]): OffsetMap {
   const step = Math.ceil(quotations.length / MOST_TRIED);
   const tried = quotations.filter(({ text }, index) => text.trim() !== "" && index % step === 0);
   const matchesUnder = (map: OffsetMap): number =>
@@ -100,7 +100,7 @@ export function detectCounting(source: SourceText, quotations: readonly Quotatio
 }
 
 /** Those that make a difference for this text, starting with brat's. */
-function countingsFor({ text, bom }: SourceText): Counting[] {
+function countingsFor({ text, bom }: OffsetMap["source"]): Counting[] {
   const when = <Value>(condition: boolean, value: Value): Value[] => (condition ? [value] : []);
   const units: Counting["unit"][] = [
     "code points",

@@ -1,7 +1,7 @@
 import { UserError } from "../../base/errors";
 import type { Document, TextRange } from "../../corpus/document";
 import { sameSpan, type Entity } from "../../corpus/span";
-import type { Change, EditPlan, TextEdit } from "../annotatedFile";
+import type { Change, EditPlan, EntityAddress, TextEdit } from "../annotatedFile";
 import { flawInType, netChanges, sentenceAt } from "../changes";
 import { rangeOf, type MarkedProse } from "../prose";
 import { editLines, sortEdits } from "../text";
@@ -20,7 +20,7 @@ export interface EditableStandoff extends Standoff {
 /** New entities are appended. A changed one keeps its line and its id, and so its relations. */
 export function planStandoff(changes: readonly Change[], file: EditableStandoff): EditPlan {
   const { steps, unheld } = netChanges(changes, file.documents, (type) =>
-    file.eventTypes.has(type) ? `annotation.conf declares ${type} as an event, not an entity.` : undefined,
+    file.eventTypes.has(type) ? `annotation.conf declares ${type} as an event, not an entity.` : flawInType(type),
   );
   const nextId = idsAfter(file.text, "T");
   const edits: TextEdit[] = [];
@@ -43,10 +43,24 @@ export function planStandoff(changes: readonly Change[], file: EditableStandoff)
   };
 }
 
-export function planStandoffRange(range: TextRange, type: string, file: Standoff): EditPlan {
+export function planStandoffRange(
+  range: TextRange,
+  type: string,
+  resized: EntityAddress | undefined,
+  file: EditableStandoff,
+): EditPlan {
   const flaw =
     flawInType(type) ?? (/[^\s\p{C}]/u.test(file.offsets.textOf([range])) ? undefined : "The selection is blank.");
   if (flaw) throw new UserError(flaw, "Select some text and choose a type.");
+  if (resized) {
+    const marks = file.prose.marksOf(resized.at.sentenceIndex, resized.entity);
+    if (marks.length === 0) throw new UserError("The entity is no longer in the file.", "Try again.");
+    const edits = marks.flatMap(({ annotation }) => [
+      ...(type === annotation.type.text ? [] : [{ range: annotation.type, newText: type }]),
+      ...restate(annotation, [range], file.offsets),
+    ]);
+    return { edits, unheld: [], warnings: [] };
+  }
   const line = `${idsAfter(file.text, "T")()}\t${type} ${statement([range], file.offsets)}`;
   return { edits: editLines(file.text, [], [line]), unheld: [], warnings: [] };
 }

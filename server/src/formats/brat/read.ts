@@ -10,6 +10,7 @@ import { isSpanLine, parseStandoff, type AnnotationLine } from "./lines";
 import { describeCounting, detectCounting } from "./offsets";
 import { planStandoff, planStandoffRange, type EditableStandoff } from "./plan";
 import { lineProblems, repeatedEntities } from "./problems";
+import { realigning, withRealigning } from "./realign";
 import { References } from "./references";
 import { countingProblem, locate, type LocatedSpan } from "./spans";
 
@@ -45,7 +46,9 @@ export function readBrat(pair: Pair, files: FileSource): BratFile {
     textPath,
     annotationPath,
     documents,
-    problems: problemsOf(parsed()),
+    problems: withRealigning(problemsOf(parsed()), () =>
+      realigning(parsed().lines.annotations.filter(isSpanLine), parsed()),
+    ),
     assumed: `BRAT, offsets counted ${describeCounting(offsets.counting) || "in code points"}`,
     declaredTypes: configuration.entityTypes,
     annotationRanges: (at, entity) =>
@@ -53,7 +56,7 @@ export function readBrat(pair: Pair, files: FileSource): BratFile {
         .prose.marksOf(at.sentenceIndex, entity)
         .map(({ annotation }) => rangeOfLine(annotation.line)),
     plan: (changes) => planStandoff(changes, parsed()),
-    planRange: (range, type) => planStandoffRange(range, type, parsed()),
+    planRange: (range, type, resized) => planStandoffRange(range, type, resized, parsed()),
     typeRanges: (name) =>
       parseStandoff(pair.annotations.text)
         .annotations.filter(isSpanLine)

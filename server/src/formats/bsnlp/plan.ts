@@ -6,7 +6,7 @@ import { netChanges, sentenceAt, type Step } from "../changes";
 import { rangeOf, type MarkedProse } from "../prose";
 import { editLines, insertion, lineEndOf, sortEdits } from "../text";
 import { counted } from "../wording";
-import { formKey, isLowerCaseList, matchForms } from "./matching";
+import { formKey, isLowerCaseList, matchForms, type Matching } from "./matching";
 import { BSNLP_TYPES, formatRow, newMention, type Mention, type Row } from "./rows";
 
 export interface RowMark {
@@ -47,7 +47,15 @@ export function planList(changes: readonly Change[], file: EditableList): EditPl
     return rowStep ?? [];
   });
   while (rowSteps.length > 0) {
-    const labels = labelsAfter(rowSteps, file);
+    const matches = matchesAfter(rowSteps, file);
+    const labels = new Set(matches.map(({ range, mention }) => keyOf(range, mention.type)));
+    const covering = coveringLabels(rowSteps, matches, labels, file);
+    if (covering.size > 0) {
+      const reason = "BSNLP cannot hold an entity around another: its row would take the inner one's label away.";
+      for (const { change } of covering) unheld.push({ change, reason });
+      rowSteps = rowSteps.filter((step) => !covering.has(step));
+      continue;
+    }
     const failed = new Set(
       rowSteps.filter(({ mention, range }) => mention && !labels.has(keyOf(range!, mention.type))),
     );
@@ -93,13 +101,30 @@ function keyOf({ from, to }: TextRange, type: string): string {
   return `${from}:${to}:${type}`;
 }
 
-function labelsAfter(steps: readonly RowStep[], { rows, raw, tokens }: EditableList): Set<string> {
+type Matches = Matching<Mention>["matches"];
+
+function matchesAfter(steps: readonly RowStep[], { rows, raw, tokens }: EditableList): Matches {
   const replaced = replacements(steps);
   const mentions = [
     ...rows.flatMap((row) => (replaced.has(row) ? (replaced.get(row) ?? []) : row)),
     ...additions(steps),
   ];
-  return new Set(matchForms(raw, tokens, mentions).matches.map(({ range, mention }) => keyOf(range, mention.type)));
+  return matchForms(raw, tokens, mentions).matches;
+}
+
+/** The steps whose forms would displace the label of a row that stays, here or wherever else they occur. */
+function coveringLabels(
+  steps: readonly RowStep[],
+  matches: Matches,
+  labels: ReadonlySet<string>,
+  { marks }: EditableList,
+): Set<RowStep> {
+  const replaced = replacements(steps);
+  const lost = marks.filter(({ row, type, fragments }) => !replaced.has(row) && !labels.has(keyOf(fragments[0], type)));
+  const forms = lost.flatMap(({ fragments: [{ from, to }] }) =>
+    matches.filter(({ range }) => range.from < to && from < range.to).map(({ mention }) => formKey(mention.form)),
+  );
+  return new Set(steps.filter(({ mention }) => mention && forms.includes(formKey(mention.form))));
 }
 
 function sideEffects(steps: readonly RowStep[], after: ReadonlySet<string>, file: EditableList): string[] {

@@ -25,7 +25,7 @@ export interface Swap {
   readonly added: readonly PlacedBlock[];
 }
 
-/** Cuts a file at its blank lines. It takes over the blocks of an earlier version, which had the same layout. */
+/** Cuts a file between its sentences. It takes over the blocks of an earlier version, which had the same layout. */
 export function readBlocks(text: PiecedText, layout: Layout, earlier?: BlockedText): BlockedText & { swap?: Swap } {
   const evidence = new SchemeEvidence();
   const parse = (source: string, offset: number): PlacedBlock => {
@@ -33,7 +33,7 @@ export function readBlocks(text: PiecedText, layout: Layout, earlier?: BlockedTe
     evidence.include(block.evidence);
     return { block, offset, decoded: undefined };
   };
-  if (!earlier) return { text, blocks: cut(text.toString(), 0, parse), evidence };
+  if (!earlier) return { text, blocks: cut(text.toString(), 0, layout, parse), evidence };
 
   const { blocks } = earlier;
   const { prefix, suffix } = text.sharedWith(earlier.text);
@@ -45,7 +45,7 @@ export function readBlocks(text: PiecedText, layout: Layout, earlier?: BlockedTe
 
   const old = blocks.slice(first, after);
   const unclaimed = groupBy(old.toReversed(), ({ block }) => block.text);
-  const middle = cut(text.slice(from, to), from, (source, offset) => {
+  const middle = cut(text.slice(from, to), from, layout, (source, offset) => {
     const known = unclaimed.get(source)?.pop();
     // A new block gets its own copy of the text: a slice would keep all that it was cut from in memory.
     return known ? Object.assign(known, { offset }) : parse(structuredClone(source), offset);
@@ -65,15 +65,24 @@ function replaced(blocks: PlacedBlock[], first: number, after: number, middle: r
   return blocks;
 }
 
-/** Each block runs up to a blank line, and includes its own last line end. */
-function cut(text: string, start: number, blockOf: (source: string, offset: number) => PlacedBlock): PlacedBlock[] {
-  const blankLines = /(\r\n|\n|\r(?!\n))(?:[^\S\r\n]|\u200B)*[\r\n]\s*(?<=[\r\n])/g;
+/** Each block runs up to a blank line, and includes its own last line end. A table that names its sentences is one. */
+function cut(
+  text: string,
+  start: number,
+  { sentenceColumn, arrangement, isQuoted }: Layout,
+  blockOf: (source: string, offset: number) => PlacedBlock,
+): PlacedBlock[] {
+  if (sentenceColumn !== undefined) return [blockOf(text, start)];
+  const gap =
+    arrangement === "items" || (arrangement === "lists" && !isQuoted)
+      ? /(\r\n|\n|\r)[\r\n]*/g
+      : /(\r\n|\n|\r(?!\n))(?:[^\S\r\n]|\u200B)*[\r\n]\s*(?<=[\r\n])/g;
   const blocks: PlacedBlock[] = [];
   for (let offset = 0; offset < text.length;) {
-    blankLines.lastIndex = offset;
-    const match = blankLines.exec(text);
+    gap.lastIndex = offset;
+    const match = gap.exec(text);
     blocks.push(blockOf(text.slice(offset, match ? match.index + match[1]!.length : undefined), start + offset));
-    offset = match ? blankLines.lastIndex : text.length;
+    offset = match ? gap.lastIndex : text.length;
   }
   return blocks;
 }

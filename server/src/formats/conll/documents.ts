@@ -1,13 +1,15 @@
 import { basename } from "node:path";
 import { sameItems } from "../../base/collections";
-import type { Document } from "../../corpus/document";
+import { sentencesOf, type Document } from "../../corpus/document";
 import type { SchemeName } from "../../corpus/schemes";
 import type { Problem } from "../annotatedFile";
-import type { BlockProblem, DocumentStart } from "./block";
+import type { DocumentStart } from "./block";
 import type { PlacedBlock, Swap } from "./blocks";
 import { orderVotes } from "./layers";
 import type { Layout } from "./layout";
 import type { Spelling } from "./notation";
+import { respellings } from "./respellings";
+import { changeTo, type BlockProblem } from "./rowProblems";
 import { shift } from "./rows";
 import { ColumnSentence, decodeRows } from "./sentence";
 
@@ -47,6 +49,8 @@ export function assemble(
     if (decoded.problems.length > 0) faulty.push(placed);
     for (const item of decoded.items) {
       if (item instanceof ColumnSentence) current.sentences.push(item);
+      // A column of ids names the document again after each blank line.
+      else if (layout.documentColumn !== undefined && item.documentId === current.id) continue;
       else if (current.sentences.length === 0) current.id = item.documentId ?? current.id;
       else parts.push((current = { id: item.documentId, sentences: [] }));
     }
@@ -83,8 +87,15 @@ export function reassemble(earlier: Assembly, swap: Swap, layout: Layout, spelli
   return { scheme: earlier.scheme, documents: earlier.documents.with(index, edited), faulty, votes };
 }
 
-export function problemsIn({ faulty }: Assembly, path: string): Problem[] {
-  return faulty.flatMap(({ decoded, offset }) => decoded!.problems.map((problem) => place(problem, path, offset)));
+export function problemsIn({ faulty, documents }: Assembly, path: string, { style }: Layout): Problem[] {
+  let types: string[] | undefined;
+  const meantBy = (tag: string): string[] => {
+    types ??= [...new Set(sentencesOf(documents).flatMap(({ entities }) => entities.map(({ type }) => type)))];
+    return respellings(tag, style, types);
+  };
+  return faulty.flatMap(({ decoded, offset }) =>
+    decoded!.problems.map((problem) => place(problem, path, offset, meantBy)),
+  );
 }
 
 function areSentences(items: DecodedBlock["items"]): items is ColumnSentence[] {
@@ -109,8 +120,20 @@ function decodeBlock(placed: PlacedBlock, layout: Layout, spelling: Spelling): D
   return { scheme: spelling.scheme, items, problems, votes };
 }
 
-function place({ repairs, ...problem }: BlockProblem, path: string, offset: number): Problem {
+function place(
+  { repairs, malformedTag, ...problem }: BlockProblem,
+  path: string,
+  offset: number,
+  meantBy: (tag: string) => string[],
+): Problem {
   const range = shift(problem.range, offset);
-  const fixes = repairs.map(({ title, newText }) => ({ title, path, edits: [{ range, newText }] }));
-  return { ...problem, path, range, fixes };
+  return {
+    ...problem,
+    path,
+    range,
+    get fixes() {
+      const all = [...(malformedTag ? meantBy(malformedTag).map(changeTo) : []), ...repairs];
+      return all.map(({ title, newText }) => ({ title, path, edits: [{ range, newText }] }));
+    },
+  };
 }

@@ -2,16 +2,17 @@ import { UserError } from "../../base/errors";
 import { sentencesOf } from "../../corpus/document";
 import type { AnnotatedFile, EditPlan, TextEdit } from "../annotatedFile";
 import { insertion, linesOf, sortEdits } from "../text";
-import { splitCells } from "./cells";
+import { isHeader } from "./block";
+import { separatorSigns, splitCells } from "./cells";
+import { isDocumentStart } from "./markers";
 import { isColumnFile, type ColumnFile } from "./read";
 import { relabel } from "./rows";
-import { isDocumentStart } from "./sample";
 import type { ColumnSentence } from "./sentence";
 
 const CONSEQUENCE =
   "This changes every line of the file. spaCy's converter and SeqScore read the last column, so they will then see only the new layer.";
 
-/** The one-time conversion that gives a column file another layer. Tags joined by pipes move to columns of their own. */
+/** The one-time conversion that gives a column file another layer. Tags joined in a cell move to columns of their own. */
 export function planExtraColumn(file: AnnotatedFile): EditPlan {
   if (!isColumnFile(file) || !canTakeColumn(file)) {
     throw new UserError(
@@ -30,7 +31,7 @@ export function planExtraColumn(file: AnnotatedFile): EditPlan {
   const present = layout.labelColumns.length;
   const added = new Array<string>(Math.max(1, depth - present)).fill(spelling.blanks.at(-1)!);
   const widened = { ...spelling, blanks: [...spelling.blanks, ...added] };
-  const separator = layout.separator === "tab" ? "\t" : " ";
+  const separator = separatorSigns[layout.separator];
 
   const edits = sentences.flatMap((sentence) => {
     const { layered, rows } = sentence.decoded;
@@ -40,7 +41,7 @@ export function planExtraColumn(file: AnnotatedFile): EditPlan {
       const cell = sentence.cellsAt(index)[layout.labelColumns.at(-1)!]!;
       const [last, ...rest] = labels.slice(present - 1).map((column) => column[index]!);
       const moved = hasPipes && last !== cell.text ? [relabel(cell, last!, layout)] : [];
-      return [...moved, insertion(cell.to, separator + rest.join(separator))];
+      return [...moved, insertion(cell.to + Number(!!cell.isQuoted), separator + rest.join(separator))];
     });
   });
   return { edits: sortEdits([...edits, ...headingEdits(file, added, separator)]), unheld: [], warnings: [CONSEQUENCE] };
@@ -48,8 +49,9 @@ export function planExtraColumn(file: AnnotatedFile): EditPlan {
 
 function canTakeColumn({ conventions: { layout } }: ColumnFile): boolean {
   const { labelColumns, notation, attribute, style, header } = layout;
-  const isPlain = notation.name === "tags" && attribute === undefined && style !== "type-only";
-  return isPlain && labelColumns.length > 0 && !header?.includes("NE-COARSE-LIT");
+  const isPlain = notation.name === "tags" && attribute === undefined && style.form !== "type-only";
+  const hasPlainRows = layout.arrangement === "rows" && !layout.isRagged && !layout.blanks.includes("");
+  return isPlain && hasPlainRows && labelColumns.length > 0 && !header?.includes("NE-COARSE-LIT");
 }
 
 /** The lines that have a cell for each column without being tokens. */
@@ -58,13 +60,14 @@ function headingEdits({ text, conventions: { layout } }: ColumnFile, added: stri
   const names = added.map((_, index) => `NER:LAYER${layout.labelColumns.length + index + 1}`);
   return [...linesOf(text.toString())].flatMap((line) => {
     const declaration = /^#\s*global\.columns\s*=/.exec(line.text)?.[0];
-    const isHeader =
-      !!layout.header && line.text.trim().split(/\s+/).join() === layout.header.join().replaceAll(" ", ",");
-    if (!declaration && !isHeader && !isDocumentStart(line.text)) return [];
+    const namesColumns = isHeader(splitCells(line.text, layout.separator, layout), layout);
+    if (!declaration && !namesColumns && !isDocumentStart(line.text)) return [];
     const skipped = declaration?.length ?? 0;
-    const cell = splitCells(line.text.slice(skipped), declaration ? "space" : layout.separator)[last];
+    const cell = splitCells(line.text.slice(skipped), declaration ? "space" : layout.separator, layout)[last];
     const between = declaration ? " " : separator;
-    const cells = declaration || isHeader ? names : added;
-    return cell ? insertion(line.from + skipped + cell.to, between + cells.join(between)) : [];
+    const cells = declaration || namesColumns ? names : added;
+    return cell
+      ? insertion(line.from + skipped + cell.to + Number(!!cell.isQuoted), between + cells.join(between))
+      : [];
   });
 }

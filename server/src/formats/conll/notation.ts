@@ -1,7 +1,8 @@
 import type { SchemeName } from "../../corpus/schemes";
 import type { Entity } from "../../corpus/span";
+import type { TagStyle } from "./tagStyle";
 
-/** An entity with its place: its column among the label columns, or its position among tags joined by pipes. */
+/** An entity with its place: its column among the label columns, or its position among the tags of a cell. */
 export interface Layered extends Entity {
   readonly layer: number;
 }
@@ -24,16 +25,15 @@ export interface Fault {
 /** How this file spells its labels, beyond the notation. */
 export interface Spelling {
   readonly scheme: SchemeName;
-  /** `B-PER`, a bare `PER`, or a bare `B`. */
-  readonly style: "prefixed" | "type-only" | "prefix-only";
-  /** What each label column has outside entities: `O`, `_` or `*`. */
+  readonly style: TagStyle;
+  /** What each label column has outside entities: `O`, `0`, `_`, `*` or nothing. */
   readonly blanks: readonly string[];
 }
 
 /** One way of writing entities beside tokens. */
 export interface Notation {
-  readonly name: "tags" | "brackets" | "entity brackets" | "WebAnno labels";
-  accepts(label: string, style: Spelling["style"]): boolean;
+  readonly name: "tags" | "brackets" | "entity brackets" | "morpheme tags";
+  accepts(label: string, style: TagStyle): boolean;
   decode(labels: Labels, spelling: Spelling): { entities: Layered[]; faults: Fault[] };
   /** Absent where the labels carry more than we read, such as coreference, so that writing would lose it. */
   encode?(entities: readonly Layered[], tokenCount: number, spelling: Spelling): string[][];

@@ -5,7 +5,8 @@ import type { Change, EditPlan, LayerOrder, ReadOptions, TextEdit } from "../ann
 import { entityAfter, flawIn, holdingNone, sentenceAt } from "../changes";
 import { limits } from "../limits";
 import { sortEdits } from "../text";
-import { counted } from "../wording";
+import { counted, quote } from "../wording";
+import { separatorSigns } from "./cells";
 import { addLayered, removeLayered } from "./layers";
 import type { Layout } from "./layout";
 import type { Labels, Layered, Spelling } from "./notation";
@@ -32,13 +33,35 @@ export function planColumns(documents: readonly Document[], changes: readonly Ch
     let state: State | undefined;
     // Removals go first, since they may free the layer that an addition needs.
     for (const change of group.toSorted((a, b) => Number(a.kind !== "remove") - Number(b.kind !== "remove"))) {
-      const result = flawIn(change, documents) ?? apply(change, state?.entities, sentence, file);
+      const result =
+        flawIn(change, documents) ?? unspellable(change, file) ?? apply(change, state?.entities, sentence, file);
       if (typeof result === "string") unheld.push({ change, reason: result });
       else state = result;
     }
     if (state) for (const edit of editsFor(sentence, state.labels, file.layout)) edits.push(edit);
   }
   return { edits: sortEdits(edits), unheld, warnings: [] };
+}
+
+/** Why the file's style cannot spell the type, if it would be cut at a separator or read back as something else. */
+function unspellable(change: Change, { layout }: Conventions): string | undefined {
+  const type = entityAfter(change)?.type ?? "";
+  const isListed = layout.arrangement !== "rows" || layout.separator === "space";
+  const isCut = type.includes(" ")
+    ? isListed && !isLastWithWords(type, layout)
+    : type.includes(separatorSigns[layout.separator]) && !layout.isQuoted;
+  return isCut || (layout.isQuoted && type.includes('"'))
+    ? `${quote(type)} cannot be a type in this file, whose cells it would break.`
+    : undefined;
+}
+
+function isLastWithWords(
+  type: string,
+  { arrangement, labelColumns, width, notation, attribute, style }: Layout,
+): boolean {
+  const isPlain =
+    arrangement === "rows" && notation.name === "tags" && attribute === undefined && style.form === "prefix";
+  return isPlain && labelColumns.length === 1 && labelColumns[0] === width - 1 && /^\S+(?: \p{L}{2,})+$/u.test(type);
 }
 
 interface State {
@@ -82,9 +105,15 @@ function changed(entities: readonly Layered[], change: Change, order: LayerOrder
 }
 
 function capacityOf({ layout, nesting }: Conventions): { capacity: number; reason: string } {
-  const columns = layout.labelColumns.length;
+  const { labelColumns } = layout;
+  const columns = labelColumns.length;
   if (nesting === "decisions") return { capacity: 1, reason: "Inner entities are set to go to the decisions file." };
-  if (layout.attribute !== undefined) return { capacity: 1, reason: `${layout.attribute}= holds one tag per token.` };
+  if (layout.attribute !== undefined && layout.style.joiner === "|") {
+    return { capacity: 1, reason: `${layout.attribute}= holds one tag per token.` };
+  }
+  if (layout.separator === "pipe" && layout.style.joiner === "|" && labelColumns.at(-1) !== layout.width - 1) {
+    return { capacity: columns, reason: "A pipe between two tags would start another column." };
+  }
   if (layout.notation.name === "tags" && (columns > 1 || nesting === "column")) {
     return { capacity: columns, reason: `The file has ${counted(columns, "column")} of tags, and this needs another.` };
   }

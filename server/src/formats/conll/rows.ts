@@ -1,31 +1,95 @@
 import type { TextRange } from "../../corpus/document";
 import type { TextEdit } from "../annotatedFile";
-import { splitCells, trimLabel, type Cell } from "./cells";
+import { isBlank, linesOf, type Line } from "../text";
+import { separatorSigns, splitCells, trimLabel, type Cell } from "./cells";
+import { rowsOn, type Row } from "./dialect";
 import { labelIn, type Layout } from "./layout";
+import { tagsIn } from "./tagStyle";
 
-/** The cells of a line, lined up with the layout despite stray tabs, spaces for tabs, or a space in the token. */
-export function cellsOf(line: string, layout: Layout): Cell[] {
-  const cells = splitCells(line, layout.separator);
-  // CoNLL-2012 has a column for each predicate of the sentence, so its width varies.
-  if (layout.notation.name !== "tags" || (cells.length === layout.width && isLabelled(cells, layout))) return cells;
+const MOST_LINES_IN_CELL = 20;
 
-  const filled = cells.filter((cell) => cell.text !== "");
-  if (filled.length === layout.width) return filled;
-  const words = splitCells(line, "space");
-  const surplus = words.length - layout.width;
-  if (surplus < 0 || (cells.length > layout.width && isLabelled(cells, layout) && layout.separator === "tab")) {
-    return cells;
+/** Each line that is not blank from `start` on, with its rows lined up with the layout. */
+export function* rowsIn(text: string, layout: Layout, start = 0): Generator<{ line: Line; rows: Row[] }> {
+  const fewest = layout.attribute === undefined && layout.blanks.includes("") ? layout.width : 1;
+  const read = (line: Line): Row[] => {
+    const rows = rowsOn(line, layout, fewest);
+    for (const row of rows) row.cells = linedUp(row, layout);
+    return rows;
+  };
+  let done = start;
+  for (let line of linesOf(text, start)) {
+    if (line.from < done || isBlank(line.text)) continue;
+    let rows = read(line);
+    if (layout.isQuoted && line.text.includes('"') && !isLabelled(rows[0]!.cells, layout)) {
+      const whole = throughClosingQuote(text, line);
+      if (whole && isLabelled(read(whole)[0]!.cells, layout)) [line, rows] = [whole, read(whole)];
+    }
+    done = line.next;
+    yield { line, rows };
   }
-  const [from, to] = [words[layout.tokenColumn]!.from, words[layout.tokenColumn + surplus]!.to];
-  const joined = words.toSpliced(layout.tokenColumn, surplus + 1, { text: line.slice(from, to), from, to });
-  return isLabelled(joined, layout) && !isLabelled(cells, layout) ? joined : cells;
+}
+
+/** A cell in quotes may hold line ends. */
+function throughClosingQuote(text: string, first: Line): Line | undefined {
+  const isUnbalanced = (line: Line): boolean => line.text.split('"').length % 2 === 0;
+  let count = 0;
+  for (const line of isUnbalanced(first) ? linesOf(text, first.next) : []) {
+    if (isUnbalanced(line)) return { ...line, from: first.from, text: text.slice(first.from, line.to) };
+    if (++count === MOST_LINES_IN_CELL) break;
+  }
+  return undefined;
+}
+
+/** The cells in the layout's columns, despite stray tabs, spaces for tabs, further tags, or a separator in the token. */
+function linedUp({ line: { text }, cells }: Row, layout: Layout): Cell[] {
+  const { width, tokenColumn, separator, notation, arrangement } = layout;
+  // CoNLL-2012 has a column for each predicate of the sentence, so its width varies.
+  const mayVary = notation.name === "brackets" || arrangement === "lists";
+  if (mayVary || (cells.length === width && isLabelled(cells, layout))) return cells;
+
+  const joined = (some: readonly Cell[], first: number): Cell[] => {
+    const last = first + some.length - width;
+    if (last < first) return [];
+    const [from, to] = [some[first]!.from, some[last]!.to];
+    return some.toSpliced(first, last - first + 1, { text: text.slice(from, to), from, to });
+  };
+  // A space in the token moves a placeholder such as "_" into the column of tags.
+  const isShifted =
+    separator === "space" &&
+    layout.labelColumns.some(
+      (column, i) => /^[-_*]$/.test(cells[column]?.text ?? "") && cells[column]!.text !== layout.blanks[i],
+    );
+  if (isLabelled(cells, layout) && !isShifted) return labelGoesOn(cells, layout) ? joined(cells, width - 1) : cells;
+  const readings = [
+    separator === "tab" ? cells.filter((cell) => cell.text !== "") : [],
+    separator === "tab" ? [] : joined(cells, tokenColumn),
+    joined(splitCells(text, "space"), tokenColumn),
+    // Where a space was written as a token, the line starts with it.
+    /^\s/.test(text) && tokenColumn === 0 ? [{ text: "", from: 0, to: 0 }, ...cells] : [],
+  ];
+  return readings.find((reading) => reading.length === width && isLabelled(reading, layout)) ?? cells;
+}
+
+/** Whether the cells after the last column are further tags, or between spaces the further words of a type. */
+function labelGoesOn(cells: readonly Cell[], { width, labelColumns, style, separator, tokenColumn }: Layout): boolean {
+  if (labelColumns.at(-1) !== width - 1 || cells.length <= width) return false;
+  const isInEntity = !!tagsIn(cells[width - 1]!.text, style)?.length;
+  const isWordOfType = (word: string): boolean =>
+    separator === "space" && isInEntity && /^\p{L}+$/u.test(word) && word !== cells[tokenColumn]!.text;
+  return cells
+    .slice(width)
+    .every(({ text }) => (text !== "" && tagsIn(text, style) !== undefined) || isWordOfType(text));
 }
 
 export function isLabelled(cells: readonly Cell[], layout: Layout): boolean {
-  return layout.labelColumns.every((column) => {
-    const cell = cells[column];
-    return !!cell?.text && layout.notation.accepts(labelOf(cell, layout), layout.style);
-  });
+  return layout.labelColumns.every((_, index) => hasLabel(cells, index, layout));
+}
+
+/** @param index Among the label columns. */
+export function hasLabel(cells: readonly Cell[], index: number, layout: Layout): boolean {
+  const cell = cells[layout.labelColumns[index]!];
+  if (!cell?.text) return cell !== undefined && layout.blanks[index] === "";
+  return layout.notation.accepts(labelOf(cell, layout), layout.style);
 }
 
 export function labelOf(cell: Cell, layout: Layout): string {
@@ -50,8 +114,12 @@ export function labelRange(cell: Cell, { attribute }: Layout): TextRange {
 /** Gives a cell another label. An empty one takes the attribute away. */
 export function relabel(cell: Cell, label: string, layout: Layout): TextEdit {
   const range = labelRange(cell, layout);
-  const { attribute } = layout;
-  if (attribute === undefined || (label !== "" && labelOf(cell, layout) !== "")) return { range, newText: label };
+  const { attribute, isQuoted, isRagged, separator } = layout;
+  if (attribute === undefined || (label !== "" && labelOf(cell, layout) !== "")) {
+    const needsQuotes =
+      isQuoted && separator !== "space" && !cell.isQuoted && !isRagged && label.includes(separatorSigns[separator]);
+    return { range, newText: needsQuotes ? `"${label}"` : label };
+  }
   const { text, from, to } = trimLabel(cell);
   const pairs = text.split("|").filter((pair) => pair !== "_" && !pair.startsWith(`${attribute}=`));
   if (label !== "") pairs.push(`${attribute}=${label}`);

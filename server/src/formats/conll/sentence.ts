@@ -1,12 +1,13 @@
 import type { DiscontinuousEntity, Sentence, TextRange } from "../../corpus/document";
 import { distinctEntities, type Entity } from "../../corpus/span";
 import { refuseDeepNesting } from "../limits";
-import { linesOf, startOfLine } from "../text";
-import type { BlockProblem, SentenceRows } from "./block";
+import { startOfLine } from "../text";
+import type { SentenceRows } from "./block";
 import type { Cell } from "./cells";
 import type { Layout } from "./layout";
 import type { Layered, Spelling } from "./notation";
-import { cellsOf, labelRange, shift } from "./rows";
+import { changeTo, type BlockProblem } from "./rowProblems";
+import { labelRange, rowsIn, shift } from "./rows";
 
 /** A sentence's labels as read under one scheme. Offsets count from the start of its block. */
 export interface DecodedRows {
@@ -34,15 +35,23 @@ export function decodeRows(rows: SentenceRows, layout: Layout, spelling: Spellin
       severity: "error" as const,
       code,
       message,
-      repairs: repairs.map((newText) => ({ title: `Change to ${newText}`, newText })),
+      repairs: repairs.map(changeTo),
     }));
   return { rows, layered, entities, problems };
 }
 
-/** The cells on a token's line, with offsets from the start of the block plus `offset`. */
-export function cellsAt(rows: SentenceRows, tokenIndex: number, layout: Layout, offset = 0): Cell[] {
-  const [line] = linesOf(rows.text, startOfLine(rows.text, rows.tokenEdges[2 * tokenIndex]!));
-  return cellsOf(line!.text, layout).map((cell) => ({ text: cell.text, ...shift(cell, line!.from + offset) }));
+/** The cells of a token's row, with offsets from the start of the block plus `offset`. */
+function cellsAt({ text, tokenEdges }: SentenceRows, tokenIndex: number, layout: Layout, offset = 0): Cell[] {
+  const [from, to] = [tokenEdges[2 * tokenIndex]!, tokenEdges[2 * tokenIndex + 1]!];
+  // A line end in an earlier cell puts the start of the row on an earlier line.
+  for (const start of [startOfLine(text, from), 0]) {
+    for (const { line, rows } of rowsIn(text, layout, start)) {
+      const row = rows.find((each) => each.line.from + (each.cells[layout.tokenColumn]?.to ?? NaN) === to);
+      if (row) return row.cells.map((cell) => ({ ...cell, ...shift(cell, row.line.from + offset) }));
+      if (line.to >= to) break;
+    }
+  }
+  return [];
 }
 
 const NONE: readonly DiscontinuousEntity[] = [];

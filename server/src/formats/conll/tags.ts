@@ -1,8 +1,9 @@
-import { continues, parseTag, prefixAt, startsWithInside, UNTYPED, type Tag } from "../../corpus/schemes";
+import { continues, prefixAt, startsWithInside, type Tag } from "../../corpus/schemes";
 import { refuseDepth } from "../limits";
 import type { Fault, Labels, Layered, Notation, Spelling } from "./notation";
+import { isO, spellTag, splitLabel, tagsIn } from "./tagStyle";
 
-/** `B-ORG`, in layers that are columns or are joined by pipes. */
+/** `B-ORG`, in layers that are columns or are joined in one cell. */
 export const tagNotation: Notation = {
   name: "tags",
   accepts: (label, style) => tagsIn(label, style) !== undefined,
@@ -10,79 +11,86 @@ export const tagNotation: Notation = {
   encode,
 };
 
-type Stack = readonly (Tag | undefined)[];
+/** NEMO's `O^B-ORG`: the tags of a word's morphemes, one after another. An entity takes every word that it touches. */
+export const morphemeNotation: Notation = {
+  name: "morpheme tags",
+  accepts: (label, style) => tagNotation.accepts(label, style),
+  decode([labels], spelling) {
+    const morphemes = morphemesOf(labels!, spelling);
+    const { entities } = decode([morphemes.map(({ label }) => label)], spelling);
+    const widened = entities.map((entity) => ({
+      ...entity,
+      start: morphemes[entity.start]!.tokenIndex,
+      end: morphemes[entity.end - 1]!.tokenIndex + 1,
+    }));
+    return { entities: widened, faults: [] };
+  },
+};
 
-const NO_TAGS: Stack = [];
-const MOST_REMEMBERED = 10_000;
-const remembered = new Map<string, Stack | undefined>();
-
-export function isOutside(label: string): boolean {
-  return label === "O" || label === "_" || label === "-" || label === "*" || label === "";
+export function morphemesOf(labels: readonly string[], { style }: Spelling): { label: string; tokenIndex: number }[] {
+  return labels.flatMap((joined, tokenIndex) =>
+    splitLabel(joined, style).flatMap((label, index) => (index % 2 === 0 ? { label, tokenIndex } : [])),
+  );
 }
 
-/** The tags of one cell, or undefined if it holds something else. */
-export function tagsIn(label: string, style: Spelling["style"]): Stack | undefined {
-  if (isOutside(label)) return NO_TAGS;
-  const key = style === "type-only" ? ` ${label}` : label;
-  if (!remembered.has(key)) {
-    if (remembered.size > MOST_REMEMBERED) remembered.clear();
-    // A copy, because a slice would keep the whole file in memory.
-    remembered.set(structuredClone(key), parseStack(structuredClone(label), style));
-  }
-  return remembered.get(key);
+/** A tag where it stands: its label column, and its position among the tags of that cell. */
+interface Placed {
+  readonly tag: Tag;
+  readonly column: number;
+  readonly position: number;
 }
 
-function parseStack(label: string, style: Spelling["style"]): Stack | undefined {
-  const parts = label.split("|");
-  const bare = (type: string): Tag | undefined =>
-    style === "type-only" && /^\p{L}\S*$/u.test(type) ? { prefix: "", role: "inside", type } : undefined;
-  const stack = parts.map((part) => (part === "O" ? undefined : (parseTag(part) ?? bare(part))));
-  return stack.every((tag, index) => tag !== undefined || parts[index] === "O") ? stack : undefined;
-}
-
-/** An entity while it is read, with each token's tag and that tag's position in its cell. */
+/** An entity while it is read, with a tag for each of its tokens. */
 interface Run {
   readonly start: number;
-  readonly tags: Tag[];
-  readonly positions: number[];
+  readonly placed: Placed[];
 }
+
+const layerOf = ({ column, position }: Placed): number => column + position;
 
 function decode(labels: Labels, spelling: Spelling): { entities: Layered[]; faults: Fault[] } {
   const entities: Layered[] = [];
   const faults: Fault[] = [];
-  labels.forEach((cells, column) => {
-    const lastInLayer: Layered[] = [];
-    for (const run of runsIn(cells, spelling)) {
-      const { start, tags, positions } = run;
-      const entity = { start, end: start + tags.length, type: tags[0]!.type, layer: column + positions[0]! };
-      const fault = firstFault(entity, run, lastInLayer[entity.layer], cells, spelling);
-      if (fault) faults.push({ ...fault, column, entity });
-      entities.push(entity);
-      lastInLayer[entity.layer] = entity;
-    }
-  });
-  return { entities, faults };
+  const lastInLayer: Layered[] = [];
+  for (const { start, placed } of runsIn(labels, spelling)) {
+    // Where tags are sorted by name, a new entity may push aside one that is under way.
+    let layer = layerOf(placed[0]!);
+    while ((lastInLayer[layer]?.end ?? 0) > start) layer++;
+    const entity = { start, end: start + placed.length, type: placed[0]!.tag.type, layer };
+    const fault = firstFault(entity, placed, lastInLayer[layer], labels, spelling);
+    if (fault) faults.push(fault);
+    entities.push(entity);
+    lastInLayer[layer] = entity;
+  }
+  return { entities, faults: faults.sort((a, b) => a.column - b.column) };
 }
 
-function runsIn(cells: readonly string[], { scheme, style }: Spelling): Run[] {
+function runsIn(labels: Labels, { scheme, style }: Spelling): Run[] {
   const runs: Run[] = [];
-  let open: (Run | undefined)[] = [];
-  for (let tokenIndex = 0; tokenIndex < cells.length; tokenIndex++) {
-    const stack = tagsIn(cells[tokenIndex]!, style) ?? NO_TAGS;
-    if (stack.length === 0 && open.length === 0) continue;
-    refuseDepth(stack.length);
-    const before = open;
-    open = stack.map((tag, position) => {
-      if (!tag) return undefined;
-      // Where entities cross, Straková et al. move a tag to the left once the entity before it has ended.
-      const reach = startsWithInside(scheme) ? position : before.length;
-      const from = before.findIndex((run, i) => i >= position && i <= reach && continues(run?.tags.at(-1), tag));
-      const run = before[from] ?? { start: tokenIndex, tags: [], positions: [] };
-      if (from < 0) runs.push(run);
-      else before[from] = undefined;
-      run.tags.push(tag);
-      run.positions.push(position);
-      return run;
+  // An entity may move between layers, as others end or as tags are sorted. Where I- also starts one, it cannot.
+  const mayMove = !startsWithInside(scheme);
+  let open: Run[] = [];
+  for (let tokenIndex = 0; tokenIndex < labels[0]!.length; tokenIndex++) {
+    const here: Placed[] = [];
+    for (let column = 0; column < labels.length; column++) {
+      const label = labels[column]![tokenIndex]!;
+      if (label !== "O") tagsIn(label, style)?.forEach((tag, position) => tag && here.push({ tag, column, position }));
+    }
+    if (here.length === 0 && open.length === 0) continue;
+    refuseDepth(here.length);
+    const unclaimed = open;
+    const claim = (next: Placed, isInReach: (shift: number) => boolean): Run | undefined => {
+      const index = unclaimed.findIndex(
+        ({ placed }) => continues(placed.at(-1)!.tag, next.tag) && isInReach(layerOf(placed.at(-1)!) - layerOf(next)),
+      );
+      return index < 0 ? undefined : unclaimed.splice(index, 1)[0];
+    };
+    open = here.map((next) => {
+      const run = mayMove
+        ? (claim(next, (shift) => shift >= 0) ?? claim(next, () => true))
+        : claim(next, (shift) => !shift);
+      run?.placed.push(next);
+      return run ?? runs[runs.push({ start: tokenIndex, placed: [next] }) - 1]!;
     });
   }
   return runs;
@@ -90,33 +98,38 @@ function runsIn(cells: readonly string[], { scheme, style }: Spelling): Run[] {
 
 function firstFault(
   entity: Layered,
-  { tags, positions }: Run,
+  placed: readonly Placed[],
   previous: Layered | undefined,
-  cells: readonly string[],
-  spelling: Spelling,
-): Omit<Fault, "column"> | undefined {
-  const { scheme } = spelling;
+  labels: Labels,
+  { scheme, style }: Spelling,
+): Fault | undefined {
   const around = { followsSameType: follows(previous, entity), isInner: entity.layer > 0 };
   const prefixFor = (offset: number): string => prefixAt(scheme, entity, entity.start + offset, around);
   // Other tools start an inner IOB1 entity with I-, which is as clear as our B-.
   const isFree = (offset: number): boolean => offset === 0 && around.isInner && startsWithInside(scheme);
-  const offset = tags.findIndex((tag, i) => tag.prefix !== "" && tag.prefix !== prefixFor(i) && !isFree(i));
+  const offset = placed.findIndex(({ tag }, i) => tag.prefix !== "" && tag.prefix !== prefixFor(i) && !isFree(i));
   if (offset < 0) return undefined;
 
   const tokenIndex = entity.start + offset;
-  const tag = tags[offset]!;
-  const expected = spell(prefixFor(offset), entity.type, spelling);
+  const { tag, column, position } = placed[offset]!;
+  const expected = spellTag(prefixFor(offset), entity.type, style);
   const repairs = [expected];
   if (offset === 0 && tag.role !== "begin" && tag.role !== "single" && previous?.end === entity.start) {
-    if (previous.type !== entity.type) repairs.push(spell(tag.prefix, previous.type, spelling));
+    if (previous.type !== entity.type) repairs.push(spellTag(tag.prefix, previous.type, style));
   }
-  const isStart = offset === 0 && (tags.length > 1 || tag.role !== "begin" || startsWithInside(scheme));
-  const action = isStart ? "start" : offset === tags.length - 1 ? "end" : "continue";
+  const isStart = offset === 0 && (placed.length > 1 || tag.role !== "begin" || startsWithInside(scheme));
+  const action = isStart ? "start" : offset === placed.length - 1 ? "end" : "continue";
   return {
+    column,
     tokenIndex,
+    entity,
     code: "illegal-transition",
-    message: `${spell(tag.prefix, tag.type, spelling)} cannot ${action} an entity here under ${scheme}. It is read as ${expected}.`,
-    repairs: repairs.map((repair) => cells[tokenIndex]!.split("|").with(positions[offset]!, repair).join("|")),
+    message: `${spellTag(tag.prefix, tag.type, style)} cannot ${action} an entity here under ${scheme}. It is read as ${expected}.`,
+    repairs: repairs.map((repair) =>
+      splitLabel(labels[column]![tokenIndex]!, style)
+        .with(2 * position, repair)
+        .join(""),
+    ),
   };
 }
 
@@ -124,8 +137,9 @@ function follows(previous: Layered | undefined, entity: Layered): boolean {
   return previous?.end === entity.start && previous.type === entity.type;
 }
 
-/** Layers past the last column are joined to it with pipes. */
+/** Layers past the last column are joined to it. */
 function encode(entities: readonly Layered[], tokenCount: number, spelling: Spelling): string[][] {
+  const { style } = spelling;
   const lastColumn = spelling.blanks.length - 1;
   const stacks = spelling.blanks.map(() => new Array<string[] | undefined>(tokenCount).fill(undefined));
   const lastInLayer: Layered[] = [];
@@ -133,17 +147,15 @@ function encode(entities: readonly Layered[], tokenCount: number, spelling: Spel
     const column = Math.min(entity.layer, lastColumn);
     const around = { followsSameType: follows(lastInLayer[entity.layer], entity), isInner: entity.layer > 0 };
     for (let tokenIndex = entity.start; tokenIndex < entity.end; tokenIndex++) {
-      const tag = spell(prefixAt(spelling.scheme, entity, tokenIndex, around), entity.type, spelling);
+      const tag = spellTag(prefixAt(spelling.scheme, entity, tokenIndex, around), entity.type, style);
       (stacks[column]![tokenIndex] ??= [])[entity.layer - column] = tag;
     }
     lastInLayer[entity.layer] = entity;
   }
-  return stacks.map((cells, column) =>
-    cells.map((stack) => (stack ? Array.from(stack, (tag) => tag ?? "O").join("|") : spelling.blanks[column]!)),
-  );
-}
-
-export function spell(prefix: string, type: string, { style }: Spelling): string {
-  if (style === "type-only" && prefix === "I") return type;
-  return style === "prefix-only" && type === UNTYPED ? prefix : `${prefix}-${type}`;
+  return stacks.map((cells, column) => {
+    const blank = spelling.blanks[column]!;
+    // A list of tags with spaces between has no layers, and so no gaps to fill.
+    const gap = style.joiner === " " ? [] : isO(blank) ? blank : "O";
+    return cells.map((stack) => (stack ? [...stack].flatMap((tag) => tag ?? gap).join(style.joiner) : blank));
+  });
 }

@@ -1,4 +1,4 @@
-import type { Document, Sentence, TextRange } from "../../corpus/document";
+import { rangesInProse, type Document, type Sentence, type TextRange } from "../../corpus/document";
 
 /** What a conversion writes: one text, or files by their path within a folder. */
 export type Output = string | ReadonlyMap<string, string>;
@@ -23,24 +23,23 @@ export function writableType(type: string, losses: Losses): string {
 export function asProse({ prose, sentences, origin }: Document): { text: string; sentences: readonly Sentence[] } {
   if (prose !== undefined) {
     // A BSNLP header is no part of the text.
-    const start = origin ? (sentences[0]?.tokenRanges[0]!.from ?? prose.length) : 0;
+    const start = origin ? (sentences[0] ? rangesInProse(sentences[0])[0]!.from : prose.length) : 0;
     const moved = ({ from, to }: TextRange): TextRange => ({ from: from - start, to: to - start });
     return {
       text: prose.slice(start),
-      sentences: sentences.map((sentence) => ({ ...sentence, tokenRanges: sentence.tokenRanges.map(moved) })),
+      sentences: sentences.map((sentence) => withRanges(sentence, rangesInProse(sentence).map(moved))),
     };
   }
   let offset = 0;
   const place = (token: string): TextRange => ({ from: offset, to: (offset += token.length + 1) - 1 });
   return {
     text: sentences.map(({ tokens }) => `${tokens.join(" ")}\n`).join(""),
-    sentences: sentences.map(({ tokens, entities, discontinuous }) => ({
-      tokens,
-      entities,
-      discontinuous,
-      tokenRanges: tokens.map(place),
-    })),
+    sentences: sentences.map((sentence) => withRanges(sentence, sentence.tokens.map(place))),
   };
+}
+
+function withRanges({ tokens, entities, discontinuous }: Sentence, tokenRanges: readonly TextRange[]): Sentence {
+  return { tokens, entities, discontinuous, tokenRanges };
 }
 
 /** Makes ids into names that stay inside their folder and differ on every file system. */

@@ -1,44 +1,223 @@
 import { basename } from "node:path";
+import { commonest, getOrCreate, groupBy, sameItems } from "../../base/collections";
 import { messageOf } from "../../base/errors";
-import { originIn, type Document, type Sentence } from "../../corpus/document";
-import type { AnnotatedFile, Problem } from "../annotatedFile";
-import { readOnlyFile } from "../changes";
+import { originIn, type Document, type TextRange } from "../../corpus/document";
+import type { AnnotatedFile, Problem, ReadOptions } from "../annotatedFile";
+import { sentenceAt } from "../changes";
 import { Refusal } from "../limits";
-import { isBlank, linesOf, rangeOfLine, type Line } from "../text";
-import { parseRecord, type JsonRecord } from "./record";
+import { quote } from "../wording";
+import { countingOf, unitOf } from "./counting";
+import { dialectOf, OUR_DIALECT, type Counting, type Dialect } from "./dialects";
+import { entriesOf, startsLikeJson, valueIfAny, valueOf } from "./entries";
+import { JsonSentence, rangeOfEntry, type Entry } from "./entry";
+import { isFields, listAt } from "./fields";
+import { passageOf } from "./passage";
+import { entityRanges, planJson } from "./plan";
+import { statementsOf, type JsonOptions, type Statement } from "./statement";
 
-/** Neighbouring lines with the same `doc_id` are one document. */
-export function readJsonl(path: string, text: string): AnnotatedFile {
-  if (/^\s*\[/.test(text)) {
-    throw new Refusal('This is one JSON array. Nestling reads JSONL: one {"tokens", "entities"} object on each line.');
-  }
-  const documents: (Document & { sentences: Sentence[] })[] = [];
-  const problems: Problem[] = [];
-  for (const line of linesOf(text)) {
-    if (isBlank(line.text)) continue;
-    const record = recordOn(line);
-    const message = typeof record === "string" ? record : record.flaws.join(" ");
-    const code = typeof record === "string" ? "malformed-line" : "bad-entity";
-    if (message)
-      problems.push({ path, range: rangeOfLine(line), severity: "error", code, message, fixes: [], skipped: true });
-    if (typeof record === "string") continue;
-
-    const { id = basename(path), sentences, prose } = record;
-    const last = documents.at(-1);
-    if (last?.id === id && last.prose === undefined && prose === undefined) last.sentences.push(...sentences);
-    else documents.push({ id, sentences: [...sentences], ...(prose !== undefined && { prose }), origin: originIn(id) });
-  }
-  const unit = documents.some((document) => document.prose !== undefined) ? "characters" : "tokens";
-  const file = readOnlyFile("jsonl", path, documents, "JSONL files are not edited. Convert the file to CoNLL or BRAT.");
-  return { ...file, problems, assumed: `JSONL, offsets counted in ${unit}` };
+interface JsonFile extends AnnotatedFile {
+  readonly entries: readonly Entry[];
+  /** All that the reading of an entry depends on besides its own text. */
+  readonly settings: string;
 }
 
-export function recordOn(line: Line): JsonRecord | string {
+const [MOST_SAMPLED, LONGEST_SAMPLE] = [200, 200_000];
+
+/** Whether its first records have labels or tokens, only text, or neither. */
+export function jsonContentOf(text: string): "labels" | "text" | undefined {
+  const sample = startsLikeJson(text) ? [...sampleOf(text, {}).values()].flat() : [];
+  return sample.some(({ isLabelled }) => isLabelled) ? "labels" : sample.length > 0 ? "text" : undefined;
+}
+
+/** Neighbouring records with the same `doc_id` are one document. */
+export function readJson(path: string, text: string, options: ReadOptions, previous?: AnnotatedFile): JsonFile {
+  const countings = new Map(
+    [...sampleOf(text, options)].map(([dialect, some]) => [dialect, countingOf(some, dialect.counting)]),
+  );
+  const settings = JSON.stringify([
+    [...countings].filter(([dialect, counting]) => counting !== dialect.counting),
+    options.tagNames,
+    options.side,
+  ]);
+  const earlier =
+    previous && "entries" in previous && (previous as JsonFile).settings === settings
+      ? (previous as JsonFile)
+      : undefined;
+  const entries = readEntries(text, countings, options, earlier?.entries ?? []);
+  const documents = documentsOf(entries, basename(path), earlier?.documents ?? []);
+  const problems = problemsOf(entries, path);
+  if (!options.plainText) refuseIfNothingRead(documents, problems);
+  return fileOf({ path, entries, documents, problems, settings });
+}
+
+/** Apart from `readJson`, so that its closures do not keep every earlier reading alive. */
+function fileOf({
+  path,
+  ...read
+}: { path: string } & Pick<JsonFile, "entries" | "documents" | "problems" | "settings">): JsonFile {
+  const { entries, documents } = read;
+  return {
+    ...read,
+    format: "jsonl",
+    textPath: path,
+    annotationPath: path,
+    assumed: commonest(entries.flatMap(({ readAs }) => readAs ?? [])) ?? "JSON",
+    declaredTypes: new Map(),
+    annotationRanges: (at, entity) => entityRanges(sentenceAt(documents, at) as JsonSentence | undefined, entity),
+    plan: (changes) => planJson(documents, changes),
+    extras: () => extrasOf(entries),
+  };
+}
+
+function sampleOf(text: string, options: JsonOptions): Map<Dialect, Statement[]> {
+  const sample = new Map<Dialect, Statement[]>();
+  let count = 0;
+  for (const { from, to } of entriesOf(text)) {
+    const value = valueIfAny(text.slice(from, to));
+    const dialect = dialectOf(value);
+    if (dialect)
+      getOrCreate(sample, dialect, () => []).push(...statementsOf(value, dialect, options).slice(0, MOST_SAMPLED));
+    if (++count === MOST_SAMPLED || to > LONGEST_SAMPLE) break;
+  }
+  return sample;
+}
+
+function readEntries(
+  text: string,
+  countings: ReadonlyMap<Dialect, Counting>,
+  options: JsonOptions,
+  earlier: readonly Entry[],
+): Entry[] {
+  const unclaimed = groupBy(earlier.toReversed(), ({ source }) => source);
+  return Array.from(entriesOf(text), ({ from, to }: TextRange) => {
+    const source = text.slice(from, to);
+    const known = unclaimed.get(source)?.pop();
+    // After an edit an entry gets its own copy of the text: a slice would keep that whole version in memory.
+    const entry = known ?? readEntry(earlier.length > 0 ? structuredClone(source) : source, countings, options);
+    entry.offset = from;
+    return entry;
+  });
+}
+
+function readEntry(source: string, countings: ReadonlyMap<Dialect, Counting>, options: JsonOptions): Entry {
+  const none = {
+    source,
+    offset: 0,
+    passages: [],
+    readAs: undefined,
+    isEditable: false,
+    unread: [],
+    sentences: [],
+  };
   let value: unknown;
   try {
-    value = JSON.parse(line.text.trim());
+    value = valueOf(source);
   } catch (error) {
-    return `This line is not JSON: ${messageOf(error)}.`;
+    return {
+      ...none,
+      fault: source ? `This is not JSON: ${messageOf(error)}.` : "The file ends before its array does.",
+    };
   }
-  return parseRecord(value, rangeOfLine(line));
+  const dialect = dialectOf(value);
+  if (!dialect)
+    return {
+      ...none,
+      fault:
+        'A record needs "tokens", a list of strings, or "text", and may have "entities", a list of {"start", "end", "type"}.',
+    };
+
+  const counting = countings.get(dialect) ?? dialect.counting;
+  const statements = statementsOf(value, dialect, options);
+  const unit = statements[0] ? unitOf(statements[0], counting) : counting.unit;
+  const [statement] = statements;
+  const isOurs = dialect === OUR_DIALECT && counting === dialect.counting;
+  const stated = listAt(value, "entities");
+  return {
+    ...none,
+    passages: statements.map((one) => passageOf(one, counting)),
+    readAs: `${dialect.name}, offsets counted in ${unit}${counting.inclusiveEnds ? " with inclusive ends" : ""}`,
+    isEditable:
+      isOurs &&
+      statements.length === 1 &&
+      statement!.labelKeys.every((key) => key === "entities") &&
+      stated.every((one) => isFields(one) && "start" in one && "type" in one),
+    unread: statements.flatMap(({ unread }) => unread),
+  };
+}
+
+/** A document that is still as in `earlier` is the same object, so that what was worked out for it can be kept. */
+function documentsOf(entries: readonly Entry[], fileName: string, earlier: readonly Document[]): Document[] {
+  const documents: { id: string; sentences: JsonSentence[]; prose: string | undefined; isOpen: boolean }[] = [];
+  for (const entry of entries) {
+    let count = 0;
+    for (const passage of entry.passages) {
+      const { id = fileName, prose, isPart } = passage;
+      let document = documents.at(-1);
+      if (!isPart || !document?.isOpen || document.id !== id || typeof document.prose !== typeof prose) {
+        documents.push((document = { id, sentences: [], prose: prose === undefined ? undefined : "", isOpen: isPart }));
+      }
+      const proseBefore = document.prose?.length ?? 0;
+      for (const read of passage.sentences) {
+        if (entry.sentences[count]?.proseBefore !== proseBefore)
+          entry.sentences[count] = new JsonSentence(read, passage, entry, proseBefore);
+        document.sentences.push(entry.sentences[count++]!);
+      }
+      if (prose !== undefined) document.prose += prose;
+    }
+  }
+  return documents.map(({ id, sentences, prose }, index) => {
+    const known = earlier[index];
+    if (known?.id === id && known.prose === prose && sameItems(known.sentences, sentences)) return known;
+    return { id, sentences, ...(prose !== undefined && { prose }), origin: originIn(id) };
+  });
+}
+
+function problemsOf(entries: readonly Entry[], path: string): Problem[] {
+  const reported = new Set<string>();
+  return entries.flatMap((entry) => {
+    const problem = (code: string, message: string, skipped = true): Problem => ({
+      path,
+      range: rangeOfEntry(entry),
+      severity: "error",
+      code,
+      message,
+      fixes: [],
+      skipped,
+    });
+    const flaws = entry.passages.flatMap((passage) => passage.flaws);
+    const unread = entry.unread.filter((key) => !reported.has(key) && reported.add(key));
+    return [
+      ...(entry.fault ? [problem("malformed-line", entry.fault)] : []),
+      ...(flaws.length > 0 ? [problem("bad-entity", flaws.slice(0, 3).join(" "))] : []),
+      ...unread.map((key) =>
+        problem(
+          "unread-labels",
+          `The labels in ${quote(key)} are not read, here or below, since the record has others. Remove those that you do not want.`,
+          false,
+        ),
+      ),
+    ];
+  });
+}
+
+/** A file of which no label could be read must not pass for one without entities. */
+function refuseIfNothingRead(documents: readonly Document[], problems: readonly Problem[]): void {
+  const hasEntities = documents.some(({ sentences }) =>
+    sentences.some(({ entities, discontinuous }) => entities.length + discontinuous.length > 0),
+  );
+  const cause = problems.find(
+    ({ code }) => code === "bad-entity" || (code === "malformed-line" && documents.length === 0),
+  );
+  if (cause && !hasEntities) throw new Refusal(cause.message, cause.range.from);
+}
+
+function extrasOf(entries: readonly Entry[]): Record<string, number> {
+  const relations = entries.flatMap(({ source }) =>
+    source.includes('"relations"') ? listAt(valueIfAny(source), "relations") : [],
+  );
+  return {
+    "records that were rejected or skipped": entries.filter(({ readAs, passages }) => readAs && passages.length === 0)
+      .length,
+    relations: relations.flatMap((item) => (Array.isArray(item) && item.every(Array.isArray) ? item : [item])).length,
+  };
 }

@@ -1,0 +1,109 @@
+import type { DiscontinuousEntity, Sentence, TextRange } from "../../corpus/document";
+import { distinctEntities, type Entity } from "../../corpus/span";
+import type { StatedFragment } from "../brat/lines";
+import { detectCounting, sameText } from "../brat/offsets";
+import { refuseDeepNesting } from "../limits";
+import { findTokens, markProse, type Mark } from "../prose";
+import { isBlank } from "../text";
+import { quote } from "../wording";
+import { exclusiveFragments, unitOf } from "./counting";
+import type { Counting } from "./dialects";
+import type { Statement } from "./statement";
+
+/** A record as read: one sentence of tokens, or a text with its sentences. */
+export interface Passage {
+  readonly id: string | undefined;
+  readonly prose: string | undefined;
+  /** It carries on the record before it, if that has the same id. */
+  readonly isPart: boolean;
+  readonly sentences: readonly Omit<Sentence, "tokenRanges">[];
+  /** Why some of its labels were left out. */
+  readonly flaws: readonly string[];
+}
+
+type Stated = Statement["spans"][number];
+
+export function passageOf(statement: Statement, counting: Counting): Passage {
+  const spans = statement.spans.map((span) => ({ ...span, fragments: exclusiveFragments(span, counting) }));
+  refuseDeepNesting(spans.flatMap(({ fragments }) => fragments));
+  const flaws = [...statement.flaws];
+  /** Whether a span lies in the record and gives the text that it quotes. */
+  const isSound = (span: Stated, found: string | undefined, length: number): boolean => {
+    const [{ start }, { end }] = [span.fragments[0]!, span.fragments.at(-1)!];
+    const ends = counting.inclusiveEnds ? "inclusive" : "exclusive";
+    const flaw =
+      found === undefined
+        ? `runs from ${start} to ${end - Number(counting.inclusiveEnds)}, but there are ${length} ${unitOf(statement, counting)} and the end is ${ends}`
+        : span.text !== undefined && !sameText(found, span.text)
+          ? `has offsets that give ${quote(found)}, but its text is ${quote(span.text)}`
+          : undefined;
+    if (flaw) flaws.push(`Entity ${span.position} ${flaw}.`);
+    return !flaw;
+  };
+  const read = unitOf(statement, counting) === "tokens" ? inTokens : inCharacters;
+  return { id: statement.id, ...read(statement, spans, isSound), flaws };
+}
+
+type Check = (span: Stated, found: string | undefined, length: number) => boolean;
+type Content = Pick<Passage, "prose" | "isPart" | "sentences">;
+
+function liesWithin(fragments: readonly StatedFragment[], length: number): boolean {
+  return fragments.every(({ start, end }) => start >= 0 && start < end && end <= length);
+}
+
+function inTokens(statement: Statement, spans: readonly Stated[], isSound: Check): Content {
+  const tokens = statement.tokens!.map((token) => (/[\u0300-\uFFFF]/.test(token) ? token.normalize() : token));
+  const entities: Entity[] = [];
+  const discontinuous: DiscontinuousEntity[] = [];
+  for (const span of spans) {
+    const { fragments, type, text, score } = span;
+    const words = (): string => fragments.map(({ start, end }) => tokens.slice(start, end).join(" ")).join(" ");
+    if (!isSound(span, liesWithin(fragments, tokens.length) ? words() : undefined, tokens.length)) continue;
+    if (fragments.length > 1) discontinuous.push({ type, fragments });
+    else
+      entities.push({
+        ...fragments[0]!,
+        type,
+        ...(text !== undefined && { text }),
+        ...(score !== undefined && { score }),
+      });
+  }
+  // Of a label and a suggestion that are the same, the label is kept.
+  const labelsFirst = entities.sort((a, b) => Number("score" in a) - Number("score" in b));
+  const proseRanges = statement.isPart ? findTokens(statement.text!, tokens) : undefined;
+  const sentence = {
+    tokens,
+    entities: distinctEntities(labelsFirst),
+    discontinuous,
+    ...(proseRanges && { proseRanges }),
+  };
+  return { prose: proseRanges && statement.text, isPart: true, sentences: tokens.length > 0 ? [sentence] : [] };
+}
+
+function inCharacters({ text: prose = "", tokens }: Statement, spans: readonly Stated[], isSound: Check): Content {
+  const quotations = spans.map(({ fragments, text = "" }) => ({ fragments, text }));
+  const offsets = detectCounting({ text: prose, bom: false }, quotations);
+  const length = offsets.stated({ from: 0, to: prose.length }).end;
+  const marks = spans.flatMap((span): Mark[] => {
+    const fragments: TextRange[] | undefined = liesWithin(span.fragments, Infinity)
+      ? offsets.rangesOf(span.fragments)
+      : undefined;
+    const found = fragments && offsets.textOf(fragments);
+    return isSound(span, found?.trim() ? found : undefined, length)
+      ? [{ type: span.type, fragments: fragments!, score: span.score }]
+      : [];
+  });
+  const words =
+    tokens &&
+    findTokens(
+      prose,
+      tokens.filter((token) => !isBlank(token)),
+    );
+  const coversAll = words !== undefined && isBlank(prose.slice(words.at(-1)?.to));
+  const { sentences } = markProse(prose, marks, coversAll ? words : undefined);
+  return {
+    prose,
+    isPart: false,
+    sentences: sentences.map(({ tokenRanges, ...rest }) => ({ ...rest, proseRanges: tokenRanges })),
+  };
+}

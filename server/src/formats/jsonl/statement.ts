@@ -1,0 +1,184 @@
+import type { Entity } from "../../corpus/span";
+import type { ReadOptions } from "../annotatedFile";
+import { holdsChunks, holdsTags } from "../conll/labelColumns";
+import { tagNotation } from "../conll/tags";
+import { isOutside, resemblesTag, styleOf, tagsIn, USUAL_STYLE } from "../conll/tagStyle";
+import { counted, quote } from "../wording";
+import type { Dialect } from "./dialects";
+import { contentOf, isFields, isString, KEYS, listAt, type Fields } from "./fields";
+import { spansIn, type StatedSpan } from "./spans";
+
+/** What one record says, in terms that all dialects share. */
+export interface Statement {
+  readonly id: string | undefined;
+  readonly text: string | undefined;
+  readonly tokens: readonly string[] | undefined;
+  /** Its text is a part of a document's, as in the output of `predict`. */
+  readonly isPart: boolean;
+  /** Each with its position in its list, from 1. */
+  readonly spans: readonly (StatedSpan & { readonly type: string; readonly position: number })[];
+  /** Those that its labels were read from. */
+  readonly labelKeys: readonly string[];
+  /** It has a place for labels, even an empty one, or has been cut into tokens. */
+  readonly isLabelled: boolean;
+  /** Why some of its labels were left out. */
+  readonly flaws: readonly string[];
+  /** Keys that seem to hold other labels. */
+  readonly unread: readonly string[];
+}
+
+export type JsonOptions = Pick<ReadOptions, "tagNames" | "side">;
+
+/** One key that holds a list, and what its items are. */
+interface LabelList {
+  readonly key: string;
+  readonly items: readonly unknown[];
+  readonly isUsualKey: boolean;
+}
+
+const NAMING = 'Give their names with --tag-names, or as "tagNames" in nestling.json.';
+const ENTITY_FORM = 'needs whole numbers "start" and "end" and a "type"';
+
+export function statementsOf(value: unknown, dialect: Dialect, options: JsonOptions): Statement[] {
+  return (dialect.flatten?.(value as Fields) ?? [value as Fields]).flatMap(
+    (record) => statementOf(record, options) ?? [],
+  );
+}
+
+function statementOf(record: Fields, options: JsonOptions): Statement | undefined {
+  const content = contentOf(record);
+  if (!content) return undefined;
+  const { text, tokensKey } = content;
+  let { tokens } = content;
+  const spelled = (): string => text ?? tokens!.join(" ");
+  const { chosen, unread } = chooseLists(listsIn(record, tokensKey), spelled, options);
+
+  const spans: Statement["spans"][number][] = [];
+  const flaws: string[] = [];
+  for (const { key, items } of chosen) {
+    if (items.some((item) => isFields(item) || spansIn(item, spelled).length > 0)) {
+      items.forEach((item, index) => {
+        const found = spansIn(item, spelled);
+        if (found.length === 0) flaws.push(`Entity ${index + 1} of ${quote(key)} ${ENTITY_FORM}.`);
+        for (const span of found) {
+          const type = isString(span.type) ? span.type.trim().normalize() : nameOf(span.type, options);
+          if (type) spans.push({ ...span, type, position: index + 1 });
+          else flaws.push(`Entity ${index + 1} of ${quote(key)} has the number ${span.type} as its label. ${NAMING}`);
+        }
+      });
+    } else if (items.length > 0) {
+      tokens ??= [text!.trim().split(/\s+/), [...text!]].find((cut) => cut.length === items.length);
+      const tagged = entitiesOfTags(key, items, tokens?.length, options);
+      if (!isString(tagged))
+        spans.push(
+          ...tagged.map(({ type, ...range }, index) => ({
+            fragments: [range],
+            isListed: true,
+            type,
+            position: index + 1,
+          })),
+        );
+      // WikiANN repeats its entities as strings, such as "LOC: Oslo".
+      else if (chosen.length === 1 || key !== "spans") flaws.push(tagged);
+    }
+  }
+  // Beside tokens, `id` numbers the sentences.
+  const id = [record.doc_id, text === undefined || isString(listAt(record, "tokens")[0]) ? undefined : record.id].find(
+    (one) => isString(one) || typeof one === "number",
+  );
+  const isPart = typeof record.offset === "number" && text !== undefined && tokens !== undefined;
+  const isLabelled = chosen.length > 0 || tokensKey === "tokens" || tokensKey === "tokenized_text";
+  return {
+    id: id === undefined ? undefined : String(id).normalize(),
+    text,
+    tokens,
+    isPart,
+    spans,
+    labelKeys: chosen.map(({ key }) => key),
+    isLabelled,
+    flaws,
+    unread,
+  };
+}
+
+/** The record's lists, also those one level down, those spread over its tokens, and tags with spaces between. */
+function listsIn(record: Fields, tokensKey: string | undefined): LabelList[] {
+  const lists: LabelList[] = [];
+  const add = (key: string, value: unknown): void => {
+    const isUsualKey = key.split(".").some((name) => KEYS.labels.test(name));
+    const words = isString(value) && isUsualKey ? value.trim().split(/\s+/) : undefined;
+    const items = words?.every(resemblesTag) && words.some((word) => word !== "0") ? words : value;
+    if (Array.isArray(items)) lists.push({ key, items, isUsualKey });
+  };
+  for (const [key, value] of Object.entries(record)) {
+    if (KEYS.notEntities.test(key)) continue;
+    if (isFields(value)) for (const [inner, list] of Object.entries(value)) add(`${key}.${inner}`, list);
+    else if (key !== tokensKey) add(key, value);
+  }
+  const tokens = tokensKey === undefined ? [] : listAt(record, tokensKey).filter(isFields);
+  for (const key of Object.keys(tokens[0] ?? {})) {
+    const items = tokens.map((token) => token[key]);
+    if (items.every(isString) && holdsTags(items)) add(`${tokensKey}.${key}`, items);
+  }
+  return lists;
+}
+
+/** The lists under the usual keys. Without those, the first that looks like labels. */
+function chooseLists(
+  lists: readonly LabelList[],
+  spelled: () => string,
+  { side }: JsonOptions,
+): { chosen: LabelList[]; unread: string[] } {
+  const looksLikeLabels = ({ key, items }: LabelList): boolean =>
+    items.every(isString)
+      ? holdsTags(items) && !holdsChunks(items)
+      : items.every((item) => typeof item === "number")
+        ? /ner|tag|label/i.test(key)
+        : items.every((item) => spansIn(item, spelled).some(({ type }) => isString(type)));
+  const isPredicted = ({ key }: LabelList): boolean => /pred/i.test(key);
+  const candidates = lists.filter((list) => list.isUsualKey || looksLikeLabels(list));
+  const predicted = side === "predicted" ? lists.filter(isPredicted) : [];
+  const usual = candidates.filter(({ isUsualKey }) => isUsualKey);
+  const first = candidates.find((list) => !isPredicted(list)) ?? candidates[0];
+  const chosen = predicted.length > 0 ? predicted : usual.length > 0 ? usual : first ? [first] : [];
+  const unread = candidates.filter(
+    (list) => !chosen.includes(list) && !side && list.items.some((item) => item !== 0 && !isOutside(String(item))),
+  );
+  return { chosen, unread: unread.map(({ key }) => key) };
+}
+
+function nameOf(id: number, { tagNames }: JsonOptions): string | undefined {
+  return (tagNames as Record<number, string | undefined> | undefined)?.[id];
+}
+
+/** A string says why the list cannot be read. */
+function entitiesOfTags(
+  key: string,
+  items: readonly unknown[],
+  tokenCount: number | undefined,
+  options: JsonOptions,
+): Entity[] | string {
+  const areNumbers = items.every((item) => /^-?\d+$/.test(String(item)));
+  // Transformers mark the tokens that have no label with -100.
+  const labels = items.map((item) =>
+    !areNumbers
+      ? [item ?? "O"].flat().map(String).join("|").trim()
+      : item === -100
+        ? "O"
+        : nameOf(Number(item), options),
+  );
+  if (!labels.every(isString))
+    return `${quote(key)} holds numbers such as ${String(items[labels.indexOf(undefined)])}, and the file does not say what they mean. ${NAMING}`;
+  if (tokenCount === undefined) return `${quote(key)} holds neither a tag for each word nor entities with offsets.`;
+  if (labels.length !== tokenCount)
+    return `${quote(key)} has ${counted(labels.length, "tag")} for ${counted(tokenCount, "token")}.`;
+
+  const hasPrefixes = labels.some((label) => !isOutside(label) && (label.length === 1 || resemblesTag(label)));
+  const style = hasPrefixes ? styleOf(labels) : BARE_TYPES;
+  const malformed = labels.find((label) => !tagsIn(label, style));
+  if (malformed !== undefined) return `${quote(malformed)} in ${quote(key)} is not a tag such as O, B-LOC or I-LOC.`;
+  const { entities } = tagNotation.decode([labels], { scheme: "IOB2", style, blanks: ["O"] });
+  return entities.map(({ start, end, type }) => ({ start, end, type }));
+}
+
+const BARE_TYPES = { ...USUAL_STYLE, form: "type-only" } as const;
