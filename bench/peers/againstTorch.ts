@@ -46,12 +46,23 @@ export async function compareTraining(
     name,
     (timed.length / outcome.seconds).toFixed(2),
     (outcomes.PyTorch.seconds / outcome.seconds).toFixed(2),
+    (outcome.processorSeconds! / steps).toFixed(2),
     gigabytes(outcome),
     (outcome.peakBytes / outcomes.PyTorch.peakBytes).toFixed(2),
     percent(trainingFlops(model, timed) / outcome.seconds / rate),
   ]);
-  const heading = ["", "Sentences/s", "Ratio", "Peak GB", "Ratio", `% of ${(rate / 1e9).toFixed(0)} GFLOP/s`];
-  return alignColumns([heading, ...rows]);
+  const heading = [
+    "",
+    "Sentences/s",
+    "Ratio",
+    "Processor s/step",
+    "Peak GB",
+    "Ratio",
+    `% of ${(rate / 1e9).toFixed(0)} GFLOP/s`,
+  ];
+  const { seconds, operatorSeconds } = runSide("nestling", { ...job, isProfiled: true }, setting);
+  const outside = percent(1 - operatorSeconds! / seconds);
+  return `${alignColumns([heading, ...rows])}\nNestling spends ${outside}% of a step outside the runtime's operators.`;
 }
 
 /** Two operations for each weight and row, once forward and twice backward. Attention's own products are not counted. */

@@ -19,6 +19,8 @@ export interface TrainingJob extends Common {
   readonly kind: "training";
   /** The first is not timed. */
   readonly batches: readonly (readonly LabelledSentence[])[];
+  /** Nestling's side also finds how much of its time the runtime's operators take, which slows it a little. */
+  readonly isProfiled?: boolean;
 }
 
 export interface PredictionJob extends Common {
@@ -34,6 +36,9 @@ export interface Outcome {
   readonly entities?: Entity[][];
   /** Of a training job: the side's own rate for a large float32 matrix product. */
   readonly flopsPerSecond?: number;
+  /** Of a training job: the time of all its threads, which other work on the machine disturbs less. */
+  readonly processorSeconds?: number;
+  readonly operatorSeconds?: number;
 }
 
 export interface Setting {

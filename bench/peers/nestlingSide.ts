@@ -9,6 +9,7 @@ import { floats } from "../../server/src/tensor/values";
 import { Learner } from "../../server/src/training/learner";
 import { spanBatch } from "../../server/src/training/targets";
 import type { Job, Outcome, PredictionJob, TrainingJob } from "./job";
+import { profileSessions } from "./operatorTime";
 
 const SQUARE = 1536;
 
@@ -25,6 +26,7 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
 }
 
 async function train(job: TrainingJob): Promise<Outcome> {
+  const operatorSecondsSince = job.isProfiled ? await profileSessions(job.model) : undefined;
   const { model, weights } = loadModel(job.model);
   const { schedule, smoothing } = presets.quick.recipe;
   const { types, head } = model.architecture;
@@ -42,9 +44,12 @@ async function train(job: TrainingJob): Promise<Outcome> {
   };
   // A GPU compiles anew for longer sentences, which a real run of thousands of steps does not feel.
   await take(job.device === "cpu" ? job.batches.slice(0, 1) : job.batches);
+  const [started, usage] = [performance.now(), process.cpuUsage()];
   const seconds = await secondsOf(() => take(job.batches.slice(1)));
+  const { user, system } = process.cpuUsage(usage);
+  const times = { seconds, processorSeconds: (user + system) / 1e6, operatorSeconds: operatorSecondsSince?.(started) };
   await learner.dispose();
-  return { seconds, peakBytes: peakBytes(), flopsPerSecond: await productRate(job) };
+  return { ...times, peakBytes: peakBytes(), flopsPerSecond: await productRate(job) };
 }
 
 async function productRate(hardware: Hardware): Promise<number> {

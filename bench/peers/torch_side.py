@@ -5,7 +5,7 @@ import resource
 import sys
 import warnings
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import torch
 from torch.nn import functional as F
@@ -45,8 +45,10 @@ def train(job, model):
         optimizer.step()
         optimizer.zero_grad()
 
-    times = [seconds_of(lambda: step(batch)) for batch in job["batches"]]
-    outcome = {"seconds": sum(times[1:]), "peakBytes": peak_bytes()}
+    seconds_of(lambda: step(job["batches"][0]))
+    started = process_time()
+    seconds = sum(seconds_of(lambda: step(batch)) for batch in job["batches"][1:])
+    outcome = {"seconds": seconds, "processorSeconds": process_time() - started, "peakBytes": peak_bytes()}
     x = torch.full((SQUARE, SQUARE), 0.001, device=model.b.device)
     return outcome | {"flopsPerSecond": 2 * 2 * SQUARE**3 / min(seconds_of(lambda: x @ x @ x) for _ in range(4))}
 

@@ -1,6 +1,7 @@
 import type { InferenceSession, Tensor as RuntimeTensor } from "onnxruntime-node";
+import { messageOf } from "../base/errors";
 import type { Device } from "../protocol/devices";
-import { encodeOnnx, inputName, type Graph } from "../tensor/onnx/encode";
+import { encodeOnnx, inputName, STOPPER, type Graph } from "../tensor/onnx/encode";
 import type { Dim } from "../tensor/shape";
 import { Tensor, topologicalOrder } from "../tensor/tensor";
 import type { Floats, Values } from "../tensor/values";
@@ -64,12 +65,8 @@ export class Session {
   }
 
   async run(feeds: Feeds): Promise<Results> {
-    const inputs: Record<string, RuntimeTensor> = {};
-    for (const [name, feed] of feeds) {
-      inputs[name] = feed instanceof Resident ? feed.tensor : this.runtimeTensor(feed);
-    }
-    const steps = this.loopSteps(inputs);
-    const session = this.compiled.get(steps) ?? (await this.compile(steps));
+    const inputs = this.runtimeTensors(feeds);
+    const session = await this.sessionFor(inputs);
     const values = new Map<string, Floats>();
     const resident = new Map<string, Resident>();
     for (const [name, tensor] of Object.entries(await session.run(inputs))) {
@@ -79,8 +76,27 @@ export class Session {
     return { values, resident };
   }
 
+  /**
+   * Runs an in-place graph. A result may share its memory with a feed that nothing reads afterwards.
+   *
+   * The runtime writes into the given memory, but its Node binding then copies every result into a fresh buffer too,
+   * which takes longer than an optimiser's step. So the first result is one that the binding refuses to convert.
+   */
+  async runInto(feeds: Feeds, results: ReadonlyMap<string, Floats>): Promise<void> {
+    const inputs = this.runtimeTensors(feeds);
+    const session = await this.sessionFor(inputs);
+    await session.run(inputs, { [STOPPER]: null, ...this.runtimeTensors(results) }).catch((error: unknown) => {
+      if (!messageOf(error).startsWith("Non tensor type")) throw error;
+    });
+  }
+
   async dispose(): Promise<void> {
     for (const session of this.compiled.values()) await session.release();
+  }
+
+  private async sessionFor(inputs: Record<string, RuntimeTensor>): Promise<InferenceSession> {
+    const steps = this.loopSteps(inputs);
+    return this.compiled.get(steps) ?? this.compile(steps);
   }
 
   private loopSteps(inputs: Record<string, RuntimeTensor>): number | undefined {
@@ -115,6 +131,12 @@ export class Session {
     });
     this.compiled.set(loopSteps, session);
     return session;
+  }
+
+  private runtimeTensors(feeds: Feeds): Record<string, RuntimeTensor> {
+    return Object.fromEntries(
+      [...feeds].map(([name, feed]) => [name, feed instanceof Resident ? feed.tensor : this.runtimeTensor(feed)]),
+    );
   }
 
   private runtimeTensor({ data, shape }: Values): RuntimeTensor {

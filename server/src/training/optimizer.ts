@@ -1,7 +1,7 @@
 import { Tensor } from "../tensor/tensor";
 
-export const BETA_1 = 0.9;
-export const BETA_2 = 0.999;
+const BETA_1 = 0.9;
+const BETA_2 = 0.999;
 const EPSILON = 1e-8;
 const MAX_GRADIENT_NORM = 5;
 
@@ -55,18 +55,11 @@ export function adamW({ weight, m, v }: Slot<Tensor>, gradient: Tensor, k: Coeff
 /** Scales all gradients alike so that their joint L2 norm is at most 5. */
 export function clipped(gradients: readonly Tensor[]): Tensor[] {
   const squares = Tensor.stack(gradients.map((gradient) => gradient.square().total()));
-  const factor = Tensor.scalar(MAX_GRADIENT_NORM).div(squares.total().map("sqrt").maximum(MAX_GRADIENT_NORM));
+  const factor = clippingFactor(squares.total());
   return gradients.map((gradient) => gradient.mul(factor));
 }
 
-/** What {@link clipped} multiplies by, for arrays. */
-export function clippingFactor(gradients: readonly Float32Array[]): number {
-  const squares = gradients.reduce((sum, gradient) => sum + sumOfSquares(gradient), 0);
-  return MAX_GRADIENT_NORM / Math.max(Math.sqrt(squares), MAX_GRADIENT_NORM);
-}
-
-function sumOfSquares(values: Float32Array): number {
-  let sum = 0;
-  for (let index = 0; index < values.length; index++) sum += values[index]! * values[index]!;
-  return sum;
+/** What {@link clipped} multiplies by, given the sum of the squares of all gradients. */
+export function clippingFactor(squares: Tensor): Tensor {
+  return Tensor.scalar(MAX_GRADIENT_NORM).div(squares.map("sqrt").maximum(MAX_GRADIENT_NORM));
 }

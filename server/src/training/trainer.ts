@@ -71,7 +71,7 @@ export class Trainer {
         if (signal.aborted || this.meter.seconds - this.savedAtSeconds > CHECKPOINT_SECONDS) await this.checkpoint();
         signal.throwIfAborted();
         await this.step(epoch, batch);
-        // Each step leaves its gradients behind. Freed while young, they do not set off a collection of the whole heap.
+        // Each step leaves its inputs behind. Freed while young, they do not set off a collection of the whole heap.
         globalThis.gc?.({ type: "minor" });
       }
       await this.endEpoch(epoch);

@@ -10,7 +10,12 @@ export interface Graph {
   /** Every `Tensor.input` that must be fed, including those that only give a symbolic size its value. */
   readonly inputs: readonly Tensor[];
   readonly outputs: ReadonlyMap<string, Tensor>;
+  /** Its results are to be written into memory that the caller gives. */
+  readonly inPlace?: boolean;
 }
+
+/** The first output of an in-place graph, which is no tensor. `Session.runInto` says why. */
+export const STOPPER = "stopper";
 
 export interface EncodedGraph {
   readonly model: Uint8Array;
@@ -23,10 +28,11 @@ export function inputName(input: Tensor): string {
 }
 
 /** @param loopSteps Writes loops out to this many steps, which is then the most that they can take. */
-export function encodeOnnx({ inputs, outputs }: Graph, loopSteps?: number): EncodedGraph {
+export function encodeOnnx({ inputs, outputs, inPlace }: Graph, loopSteps?: number): EncodedGraph {
   const writer = new GraphWriter(loopSteps);
   for (const input of inputs) writer.addInput(input, inputName(input));
   writeAll(writer, [...outputs.values()]);
+  if (inPlace) writer.addEmptySequence(STOPPER);
   for (const [name, output] of outputs) writer.addOutput(output, name);
   const weights = [...takeOutWeights(writer.graph, (name) => name)].map(([path, [data]]) => ({ path, data: data! }));
   return { model: encodeModel(writer.graph), weights };
@@ -85,9 +91,12 @@ const encodings: { [P in Primitive]: Encoding<P> } = {
   relu: as("Relu"),
   gelu: as("Gelu"),
 
-  matmul: (w, { shape, attributes: { transposeLeft, transposeRight } }, a, b) => {
+  matmul: (w, { shape, inputs, attributes: { transposeLeft, transposeRight } }, a, b) => {
     const rank = shape.length;
-    if (rank === 2) return w.node("Gemm", [a, b], { transA: Number(transposeLeft), transB: Number(transposeRight) });
+    if (rank === 2) {
+      const left = transposeLeft ? transposedOnce(w, a, inputs[0]!.shape) : a;
+      return w.node("Gemm", [left, b], { transB: Number(transposeRight) });
+    }
     const perm = [...shape.slice(2).keys(), rank - 1, rank - 2];
     const side = (name: string, transposed: boolean): string =>
       transposed ? w.node("Transpose", [name], { perm }) : name;
@@ -131,6 +140,15 @@ const encodings: { [P in Primitive]: Encoding<P> } = {
   scan: (w, node) => (w.loopSteps ? unrolled(w, node, w.loopSteps, writeAll) : scanNode(w, node, writeAll)),
   withGradient: (_, __, ...inputs) => inputs.at(-1)!,
 };
+
+/**
+ * Gemm's own transA is a sixth slower, since it transposes anew for each block of columns. The extra axis keeps the
+ * runtime from folding this back into it.
+ */
+function transposedOnce(w: GraphWriter, matrix: string, shape: Shape): string {
+  const transposed = w.node("Transpose", [reshape(w, matrix, [1, ...shape])], { perm: [0, 2, 1] });
+  return reshape(w, transposed, shape.toReversed());
+}
 
 function zeros(w: GraphWriter, shape: Shape): string {
   return w.node("Expand", [w.constant({ shape: [], data: new Float32Array(1) }), w.shape(shape)]);

@@ -42,6 +42,11 @@ export class GraphWriter {
     this.graph.outputs.push(port(name, tensor));
   }
 
+  addEmptySequence(output: string): void {
+    this.graph.nodes.push({ operator: "SequenceEmpty", outputs: [output] });
+    this.graph.outputs.push({ name: output });
+  }
+
   /** Adds a node and returns the name of its last output. An operator outside the standard comes with its domain. */
   node(name: string, inputs: readonly string[], attributes: Record<string, Attribute> = {}, count = 1): string {
     const [, domain, operator] = /^(?:(.+)\.)?(\w+)$/.exec(name) as unknown as [string, string | undefined, string];
