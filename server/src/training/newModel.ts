@@ -38,7 +38,8 @@ export function newModel(
       topLayers,
       mixesLayers: recipe.mixesLayers,
       dropout: recipe.encoderDropout,
-      int8: recipe.int8,
+      // ModernBERT's upper layers lose too much to rounding, and DeBERTa's have not been shown not to.
+      int8: recipe.int8 && !encoder.config.modern && !encoder.config.disentangled,
     },
     lstm: recipe.lstm,
     head: {

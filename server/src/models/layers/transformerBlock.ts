@@ -103,7 +103,7 @@ export class PretrainedLayers {
     const v = byHead("value", context);
 
     const content = q.matmul(k, { transposeRight: true });
-    const bias = positioning.bias?.(q, k, (part, x) => this.exactLinear(`${name}.self.${part}`, x, width));
+    const bias = positioning.bias?.(q, k, (part, x) => this.linear(`${name}.self.${part}`, x, width));
     const terms = disentangled ? 3 : 1;
     const scores = (bias ? content.add(bias) : content).mul(1 / Math.sqrt((terms * width) / heads));
     const mixed = this.dropout(scores.add(mask).softmax()).matmul(v);
@@ -114,18 +114,17 @@ export class PretrainedLayers {
 
   /** In 8-bit integers where the pass asks for that. */
   private linear(name: string, x: Tensor, width: number): Tensor {
-    const exact = this.exactLinear(name, x, width);
+    const [weight, bias] = [this.weight(`${name}.weight`, width, x.width), this.bias(name, width)];
     const matrix = `${this.prefix}${name}.weight`;
     if (this.spec.int8) this.pass.roundable.set(matrix, x);
     const { centres, constants } = this.pass.options;
     const centre = centres?.get(matrix);
-    if (!centre) return exact;
-    const bias = constants!.get(`${this.prefix}${name}.bias`) ?? zeroValues([width]);
-    return x.int8Linear({ weight: constants!.get(matrix)!, bias, centre });
-  }
-
-  private exactLinear(name: string, x: Tensor, width: number): Tensor {
-    return x.linear(this.weight(`${name}.weight`, width, x.width), this.bias(name, width));
+    if (!centre) return x.linear(weight, bias);
+    return x.int8Linear({
+      weight: constants!.get(matrix)!,
+      bias: constants!.get(`${this.prefix}${name}.bias`)!,
+      centre,
+    });
   }
 
   /** ModernBERT has none. */
