@@ -13,7 +13,10 @@ export async function askForLaunch(server: RunsServer): Promise<Launch | undefin
   if (!splits) return undefined;
 
   const launch = { ...splits, supervision };
-  const items = await Promise.all(presets.map((preset) => presetItem(server, launch, preset)));
+  // The list shows as busy while the corpus is read and the machine is timed.
+  const items = Promise.all(presets.map((preset) => presetItem(server, launch, preset))).then((all) =>
+    all.sort((a, b) => Number(b.isProposed) - Number(a.isProposed)),
+  );
   const placeHolder = supervision === "flat" ? "Choose a preset" : "Choose a preset. It learns from your decisions too";
   return (await window.showQuickPick(items, { title: `${TITLE} (2/2)`, placeHolder }))?.launch;
 }
@@ -43,10 +46,11 @@ async function presetItem(
   server: RunsServer,
   files: Launch,
   { name, description }: PresetChoice,
-): Promise<QuickPickItem & { launch: Launch }> {
+): Promise<QuickPickItem & { launch: Launch; isProposed: boolean }> {
   const launch = { ...files, preset: name };
   const { seconds, downloadBytes, suitedPreset } = await server("plan", launch);
   const cost = `about ${duration(seconds)}, ${downloadSize(downloadBytes)}`;
-  const advice = name === suitedPreset ? " · suits the corpus's language" : "";
-  return { label: name, description: cost + advice, detail: description, launch };
+  const isProposed = name === suitedPreset;
+  const advice = isProposed ? " · proposed for this corpus and machine" : "";
+  return { label: name, description: cost + advice, detail: description, launch, isProposed };
 }

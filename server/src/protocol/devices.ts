@@ -11,8 +11,9 @@ export interface ChosenDevice {
   readonly reason: string;
 }
 
-/** What a model spends its time on: large matrix products, or the many small steps of an LSTM. */
-export type Workload = "transformer" | "recurrent";
+/** What a model spends its time on: the many small steps of an LSTM, large matrix products, or those in 8-bit integers. */
+export const workloadNames = ["recurrent", "transformer", "frozen"] as const;
+export type Workload = (typeof workloadNames)[number];
 
 export interface ProbeRequest {
   readonly device: Device;

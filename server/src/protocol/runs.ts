@@ -2,7 +2,7 @@ import type { Candidate, Entity } from "../corpus/span";
 import type { NestedScores } from "../scoring/nested";
 import type { ChosenDevice, DeviceChoice } from "./devices";
 
-export const presetNames = ["builtin", "quick", "multilingual", "frozen", "paper", "bsnlp"] as const;
+export const presetNames = ["builtin", "quick", "multilingual", "frozen", "base", "paper", "bsnlp"] as const;
 export type PresetName = (typeof presetNames)[number];
 
 export const headNames = ["biaffine", "spert", "dspert", "crf"] as const;

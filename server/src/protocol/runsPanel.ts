@@ -105,7 +105,7 @@ export interface LaunchPlan {
   readonly seconds: number;
   /** Undefined for an encoder whose size only the hub knows. */
   readonly downloadBytes?: number;
-  /** The pretrained preset that knows the corpus's language. */
+  /** The preset to propose for the corpus's language and this machine. */
   readonly suitedPreset: PresetName;
   readonly notes: readonly string[];
 }

@@ -58,7 +58,10 @@ export function defaultThreads(): number {
   return Math.min(8, cores > 2 ? cores - 1 : cores);
 }
 
-async function probe(device: Device, { workload, threads, nodePath }: DeviceRequest): Promise<ProbeResult> {
+export async function probe(
+  device: Device,
+  { workload, threads, nodePath }: Omit<DeviceRequest, "choice">,
+): Promise<ProbeResult> {
   const request: ProbeRequest = { device, workload, threads };
   const child = forkWorker("probe", request, { execPath: nodePath, timeout: PROBE_TIMEOUT_MS });
   let result: ProbeResult | undefined;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Workload } from "../protocol/devices";
 import type { HeadName, PresetName } from "../protocol/runs";
 
 /** The encoder that has no pretraining. */
@@ -52,13 +53,8 @@ export interface Preset {
   readonly topLayers?: number;
   /** A small corpus gets more epochs, as many as make `steps`, within these bounds. */
   readonly epochs: { readonly least: number; readonly most: number; readonly steps: number };
-  /**
-   * Seconds to train the biaffine head on a million words once, on two cores of a server CPU. `multilingual` and `paper`
-   * follow from their sizes, and the others from their runs.
-   */
-  readonly secondsPerMillionWords: number;
-  /** Seconds for the frozen layers to read a million words, which they do once. */
-  readonly frozenSeconds?: number;
+  /** Seconds of one Zen 5 core for a million words: in each epoch with the biaffine head, and once for `frozen`. */
+  readonly costs: Readonly<Partial<Record<Workload, number>>>;
   readonly recipe: Recipe;
 }
 
@@ -77,6 +73,33 @@ const fineTuning: Recipe = {
   schedule: { rate: 3e-3, pretrainedRate: 1.5e-4, warmUp: 0.1, weightDecay: 0.01 },
 };
 
+/** A small model over a learned mix of a base-size encoder's layers, which are computed once. */
+const overFrozen = {
+  head: "biaffine",
+  gamma: 0,
+  batchSize: 32,
+  topLayers: 0,
+  epochs: { least: 5, most: 30, steps: 2000 },
+  costs: { recurrent: 220, frozen: 1400 },
+  recipe: {
+    wordWidth: 0,
+    characterFilters: 96,
+    characterWidth: 24,
+    encoderDropout: 0,
+    mixesLayers: true,
+    int8: true,
+    lstm: { width: 128, layers: 1, dropout: 0.3 },
+    biaffineWidth: 96,
+    paperSpanWidths: false,
+    smoothing: 0.1,
+    devDecoding: "outermost",
+    schedule: { rate: 4e-3, pretrainedRate: 0, warmUp: 0.05, weightDecay: 0.01 },
+  },
+} as const;
+
+const roberta = { encoder: "FacebookAI/roberta-base", downloadBytes: 500_175_000 };
+const multilingualBert = { encoder: "google-bert/bert-base-multilingual-cased", downloadBytes: 716_253_000 };
+
 export const presets: Readonly<Record<PresetName, Preset>> = {
   builtin: {
     title: "Built-in",
@@ -87,7 +110,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     gamma: 0,
     batchSize: 32,
     epochs: { least: 6, most: 40, steps: 2800 },
-    secondsPerMillionWords: 70,
+    costs: { recurrent: 70 },
     recipe: {
       wordWidth: 96,
       characterFilters: 96,
@@ -110,60 +133,41 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     gamma: 0,
     batchSize: 32,
     epochs: { least: 3, most: 20, steps: 1200 },
-    secondsPerMillionWords: 1700,
+    costs: { recurrent: 70, transformer: 1300 },
     recipe: fineTuning,
   },
   multilingual: {
     title: "Multilingual",
-    description: "Fine-tunes the top half of a small encoder that knows about 50 languages.",
-    encoder: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    downloadBytes: 479_724_000,
-    head: "biaffine",
-    gamma: 0,
-    batchSize: 32,
-    topLayers: 6,
-    epochs: { least: 3, most: 20, steps: 1200 },
-    secondsPerMillionWords: 1900,
-    frozenSeconds: 200,
-    recipe: fineTuning,
+    description: "Reads your corpus once with a BERT that knows 104 languages, and trains a small model on that.",
+    ...multilingualBert,
+    ...overFrozen,
   },
   frozen: {
     title: "Frozen",
-    description: "Reads your corpus once with RoBERTa-base, and trains a small model on that. Later runs take minutes.",
-    encoder: "FacebookAI/roberta-base",
-    downloadBytes: 500_175_000,
+    description: "Reads your English corpus once with RoBERTa-base, and trains a small model on that.",
+    ...roberta,
+    ...overFrozen,
+  },
+  base: {
+    title: "Base",
+    description: "Fine-tunes all of RoBERTa-base, or of an encoder for your field. It takes hours on a CPU.",
+    ...roberta,
     head: "biaffine",
-    gamma: 0,
+    gamma: 0.01,
     batchSize: 32,
-    topLayers: 0,
-    epochs: { least: 5, most: 30, steps: 2000 },
-    secondsPerMillionWords: 200,
-    frozenSeconds: 1200,
-    recipe: {
-      wordWidth: 0,
-      characterFilters: 96,
-      characterWidth: 24,
-      encoderDropout: 0,
-      mixesLayers: true,
-      int8: true,
-      lstm: { width: 128, layers: 1, dropout: 0.3 },
-      biaffineWidth: 96,
-      paperSpanWidths: false,
-      smoothing: 0.1,
-      devDecoding: "outermost",
-      schedule: { rate: 4e-3, pretrainedRate: 0, warmUp: 0.05, weightDecay: 0.01 },
-    },
+    epochs: { least: 5, most: 20, steps: 2000 },
+    costs: { recurrent: 70, transformer: 7000 },
+    recipe: { ...fineTuning, schedule: { ...fineTuning.schedule, pretrainedRate: 4e-5 } },
   },
   paper: {
     title: "Paper",
     description: "The nested-from-flat paper's recipe: RoBERTa-base with DSpERT for 20 epochs. It wants a GPU.",
-    encoder: "FacebookAI/roberta-base",
-    downloadBytes: 500_175_000,
+    ...roberta,
     head: "dspert",
     gamma: 0.01,
     batchSize: 48,
     epochs: { least: 20, most: 20, steps: 0 },
-    secondsPerMillionWords: 12_000,
+    costs: { recurrent: 200, transformer: 7000 },
     recipe: {
       wordWidth: 0,
       characterFilters: 0,
@@ -180,15 +184,13 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
   bsnlp: {
     title: "BSNLP",
     description: "The multi-source paper's recipe: a BiLSTM-CRF over frozen multilingual BERT. Flat entities only.",
-    encoder: "google-bert/bert-base-multilingual-cased",
-    downloadBytes: 716_253_000,
+    ...multilingualBert,
     head: "crf",
     gamma: 0,
     batchSize: 64,
     topLayers: 0,
     epochs: { least: 75, most: 75, steps: 0 },
-    secondsPerMillionWords: 300,
-    frozenSeconds: 1600,
+    costs: { recurrent: 400, frozen: 1400 },
     recipe: {
       wordWidth: 0,
       characterFilters: 128,
@@ -207,9 +209,6 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
   },
 };
 
-/** How many times slower than the biaffine head each is. */
-const headCosts: Readonly<Record<HeadName, number>> = { biaffine: 1, spert: 1.2, dspert: 4, crf: 1 };
-
 /** A tiny corpus gets smaller batches, or its epochs would hold too few steps to learn anything. */
 export function defaultBatchSize(preset: PresetName, sentences: number): number {
   return Math.min(presets[preset].batchSize, Math.ceil(sentences / LEAST_STEPS_PER_EPOCH));
@@ -222,15 +221,4 @@ export function defaultEpochs(
 ): number {
   const { least, most, steps } = presets[preset].epochs;
   return Math.max(least, Math.min(most, Math.ceil(steps / Math.max(1, Math.ceil(sentences / batchSize)))));
-}
-
-/** A rough forecast for two CPU cores. A run reports its own time left once it has started. */
-export function estimateSeconds(
-  run: { preset: PresetName; head?: HeadName; epochs?: number },
-  corpus: { sentences: number; tokens: number },
-): number {
-  const preset = presets[run.preset];
-  const epochs = run.epochs ?? defaultEpochs(run.preset, corpus.sentences);
-  const training = epochs * preset.secondsPerMillionWords * headCosts[run.head ?? preset.head];
-  return (((preset.frozenSeconds ?? 0) + training) * corpus.tokens) / 1e6;
 }

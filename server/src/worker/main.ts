@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import { messageOf } from "../base/errors";
+import { messageOf, UserError } from "../base/errors";
 import type { WorkerJob } from "../base/workerProcess";
 import type { ProbeRequest } from "../protocol/devices";
 import type { PredictorJob } from "../protocol/predictor";
@@ -14,7 +14,8 @@ const jobs: Record<WorkerJob, (argument: never) => Promise<void>> = {
   probe: (request: ProbeRequest) =>
     timeWorkload(request).then(
       (milliseconds) => reply({ milliseconds }),
-      (error) => reply({ failure: messageOf(error).split("\n")[0]!.slice(-200) }),
+      (error) =>
+        reply({ failure: error instanceof UserError ? error.message : messageOf(error).split("\n")[0]!.slice(-200) }),
     ),
   predict: (job: PredictorJob) =>
     predict(job, reply).catch((error) => reply({ kind: "failed", message: messageOf(error) })),

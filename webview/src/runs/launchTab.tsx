@@ -6,7 +6,7 @@ import { Busy, Empty, Notice } from "../shared/states";
 import { Button } from "../shared/toolkit";
 import { useAnswer } from "../shared/useAnswer";
 import { host, type Navigation } from "./host";
-import { firstDraft, readDraft, type LaunchDraft } from "./launchDraft";
+import { firstDraft, presetFields, readDraft, type LaunchDraft } from "./launchDraft";
 import { MixFields, ModelFields, TrainingFields } from "./launchFields";
 import { SourceFields } from "./sourceFields";
 
@@ -36,6 +36,7 @@ function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOp
     const { directories } = await host.call("launch", launch).finally(() => setStarting(false));
     if (directories.length > 0) go({ tab: "runs", reported: directories });
   };
+  const proposed = options.presets.find(({ name }) => name === plan.value?.suitedPreset && name !== draft.preset);
   const ready = launch && !plan.failure && !starting;
   return (
     <div class="launch">
@@ -48,6 +49,14 @@ function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOp
         {plan.value?.notes.map((note) => (
           <Notice tone="warning">{note}</Notice>
         ))}
+        {proposed && (
+          <div class="row">
+            <p class="grow muted">
+              The preset {proposed.name} suits this corpus and machine. {proposed.description}
+            </p>
+            <Button onClick={() => edit(presetFields(proposed))}>Use {proposed.name}</Button>
+          </div>
+        )}
         <div class="row">
           <Button look="primary" disabled={!ready} onClick={() => act(start(launch!))}>
             Start training

@@ -8,7 +8,8 @@ import { presetNames, type RunRequest, type RunSettings } from "../../protocol/r
 import type { Launch, RunsServerApi } from "../../protocol/runsPanel";
 import { DecisionLog } from "../../review/decisions";
 import { enqueueRuns } from "../../runs/control";
-import { BUILTIN, estimateSeconds, presets } from "../../runs/presets";
+import { estimateSeconds, measureMachine, proposePreset, type Machine } from "../../runs/forecast";
+import { BUILTIN, presets } from "../../runs/presets";
 import { resolveSettings } from "../../runs/settings";
 import type { Grid } from "../../runs/sweep";
 import type { Services } from "../services";
@@ -17,19 +18,19 @@ import { inThread } from "./inThread";
 import type { Survey } from "./launchTasks";
 import { guessCorpora, languageFolders } from "./nearRoot";
 
-/** Choosing the device, building the graphs and scoring. */
-const SECONDS_AROUND_TRAINING = 5;
-
 export function launchHandlers(
   services: Services,
 ): Handlers<Pick<RunsServerApi, "launchOptions" | "plan" | "profile" | "launch">> {
   // A form asks for a plan at every key, so the files are read once for each time that it opens.
   const surveys = new Map<string, Promise<Survey>>();
+  // The machine is measured as often, since its load and the settings change.
+  let measuring: Promise<Machine> | undefined;
   return {
     launchOptions() {
       requireTrust(services);
       const root = requireRoot(services);
       surveys.clear();
+      measuring = undefined;
       const corpora = Object.entries(loadConfig(root, services.files).corpora).map(([name, splits]) => ({
         name,
         ...splits,
@@ -56,6 +57,7 @@ export function launchHandlers(
         throw error;
       });
       const settings = resolveSettings(request, corpus.sentences);
+      const machine = await (measuring ??= measureMachine(services.settings));
       const runs = grid.gammas.length * grid.seeds;
       const readsOnlyEnglish = [presets.quick.encoder, presets.paper.encoder].includes(settings.encoder);
       const misfit =
@@ -64,9 +66,9 @@ export function launchHandlers(
         runs,
         sentences: corpus.sentences,
         epochs: settings.epochs,
-        seconds: runs * (SECONDS_AROUND_TRAINING + estimateSeconds(settings, corpus)),
+        seconds: estimateSeconds(settings, corpus, machine, runs),
         downloadBytes: downloadBytes(settings),
-        suitedPreset: corpus.isEnglish ? "quick" : "multilingual",
+        suitedPreset: proposePreset(corpus, machine),
         notes: [...(readsOnlyEnglish && !corpus.isEnglish ? [misfit] : []), ...corpus.notices],
       };
     },
