@@ -3,11 +3,13 @@ import { Forward } from "../../server/src/models/forward";
 import { Model } from "../../server/src/models/model";
 import { Random } from "../../server/src/models/random";
 import { row } from "../../server/src/models/tableRows";
+import { presets } from "../../server/src/runs/presets";
 import { Session } from "../../server/src/runtime/session";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats, sizeOf } from "../../server/src/tensor/values";
+import { newModel } from "../../server/src/training/newModel";
 import { cpu } from "../support/devices";
-import { positional, sentences, tinyModel } from "./tinyModels";
+import { sentences, tinyModel } from "./tinyModels";
 
 const distance = (a, b) => Math.hypot(...a.map((value, index) => value - b[index]));
 
@@ -40,25 +42,35 @@ test("a rounded layer is exact to two digits, despite a channel far from zero an
   }
 });
 
-test.each([{ encoder: "bert", head: "biaffine" }, { encoder: "roberta", head: "dspert" }, ...positional])(
-  "$head on $encoder is rounded only if it allows that, and the same in any batch",
-  async (choice) => {
-    const { model: exact, weights, encoder } = await tinyModel(choice);
-    const { architecture } = exact;
-    const allowing = new Model(
-      { ...architecture, transformer: { ...architecture.transformer, int8: true } },
-      encoder.wordPieces,
-    );
-    const texts = sentences.map(({ tokens }) => tokens);
-    const logits = async (model, hardware, batch = texts) => {
-      const forward = await Forward.compile((pass) => model.scores(pass).logits, weights, hardware);
-      return [...(await forward.run({ sentences: batch, spans: [{ sentence: 0, start: 1, end: 3 }] })).data];
-    };
+test.each([
+  { encoder: "bert", head: "biaffine" },
+  { encoder: "roberta", head: "dspert" },
+])("$head on $encoder is rounded only if it allows that, and the same in any batch", async (choice) => {
+  const { model: exact, weights, encoder } = await tinyModel(choice);
+  const { architecture } = exact;
+  const allowing = new Model(
+    { ...architecture, transformer: { ...architecture.transformer, int8: true } },
+    encoder.wordPieces,
+  );
+  const texts = sentences.map(({ tokens }) => tokens);
+  const logits = async (model, hardware, batch = texts) => {
+    const forward = await Forward.compile((pass) => model.scores(pass).logits, weights, hardware);
+    return [...(await forward.run({ sentences: batch, spans: [{ sentence: 0, start: 1, end: 3 }] })).data];
+  };
 
-    const [reference, rounded] = [await logits(exact, cpu), await logits(allowing, cpu)];
-    expect(await logits(allowing, { ...cpu, float32: true })).toEqual(reference);
-    expect(rounded).not.toEqual(reference);
-    expect(distance(rounded, reference) / Math.hypot(...reference)).toBeLessThan(0.05);
-    expect(distance(rounded, await logits(allowing, cpu, texts.slice(0, 1)))).toBeLessThan(1e-4);
-  },
-);
+  const [reference, rounded] = [await logits(exact, cpu), await logits(allowing, cpu)];
+  expect(await logits(allowing, { ...cpu, float32: true })).toEqual(reference);
+  expect(rounded).not.toEqual(reference);
+  expect(distance(rounded, reference) / Math.hypot(...reference)).toBeLessThan(0.05);
+  expect(distance(rounded, await logits(allowing, cpu, texts.slice(0, 1)))).toBeLessThan(1e-4);
+});
+
+test.each([
+  ["bert", true],
+  ["deberta", false],
+  ["modernbert", false],
+])("a preset rounds %s: %s", async (name, isRounded) => {
+  const choice = { encoder: name, head: "biaffine" };
+  const { architecture } = newModel(choice, presets.frozen.recipe, sentences, (await tinyModel(choice)).encoder);
+  expect(architecture.transformer.int8).toBe(isRounded);
+});
