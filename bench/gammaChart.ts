@@ -7,7 +7,7 @@ import { decodingNames, type DecodingName, type Sweep } from "../server/src/prot
 import { Reporter } from "../server/src/report/reporter";
 import { performHere } from "../server/src/report/tasks";
 import { listRuns } from "../server/src/runs/store";
-import { predictAll } from "../server/src/worker/predictAll";
+import { predictAll } from "../server/src/prediction/predictAll";
 import { gammaCurve } from "../webview/src/report/curves";
 import { tableFormats, type Cell } from "../webview/src/report/tableText";
 import { runProgram } from "./program";

@@ -1,19 +1,19 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readInput } from "../server/src/cli/input";
+import { readLabels } from "../server/src/project/read";
 import { flatten, type LabelledSentence } from "../server/src/corpus/document";
 import type { Candidate } from "../server/src/corpus/span";
-import { suggestInner, type SuggestOptions } from "../server/src/review/ranking";
+import type { Ranker } from "../server/src/ranking/ranker";
 import type { Score } from "../server/src/scoring/counts";
 import { scoreNested } from "../server/src/scoring/nested";
-import { predictAll } from "../server/src/worker/predictAll";
+import { predictAll } from "../server/src/prediction/predictAll";
 
 const CACHE = join("out", "candidates");
 
 /** A sentence with all of its labels, of which a ranking may see only the outermost. */
 export interface GoldSentence extends LabelledSentence {
-  readonly candidates?: readonly Candidate[];
+  readonly predictions?: readonly Candidate[];
 }
 
 /** The corpus's documents, or as much of them as holds its first sentences. */
@@ -23,7 +23,7 @@ export async function readGold(
   sentences = Infinity,
 ): Promise<GoldSentence[][]> {
   let left = sentences;
-  const documents = readInput(paths).documents.map((document) => {
+  const documents = readLabels(paths).documents.map((document) => {
     const kept = document.sentences.slice(0, left).map(({ tokens, entities }) => ({ tokens, entities }));
     left -= kept.length;
     return kept;
@@ -32,7 +32,7 @@ export async function readGold(
   let index = 0;
   return documents
     .filter((document) => document.length > 0)
-    .map((document) => document.map((sentence) => ({ ...sentence, candidates: candidates[index++] })));
+    .map((document) => document.map((sentence) => ({ ...sentence, predictions: candidates[index++] })));
 }
 
 export async function readSentences(path: string): Promise<LabelledSentence[]> {
@@ -40,10 +40,10 @@ export async function readSentences(path: string): Promise<LabelledSentence[]> {
 }
 
 /** The editor task: the suggestions inside the outermost labels, scored against the hidden inner ones. */
-export function scoreSuggestions(sentences: readonly GoldSentence[], options: SuggestOptions): Score {
+export function scoreSuggestions(sentences: readonly GoldSentence[], ranker: Ranker, withModel: boolean): Score {
   const comparisons = sentences.map((sentence) => ({
     gold: sentence.entities,
-    predicted: suggestInner(flatten(sentence), { candidates: sentence.candidates, ...options }),
+    predicted: ranker.suggest(flatten(sentence), { predictions: withModel ? sentence.predictions : undefined }),
   }));
   return scoreNested(comparisons).within;
 }

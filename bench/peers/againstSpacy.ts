@@ -5,7 +5,7 @@ import { flatten, type LabelledSentence } from "../../server/src/corpus/document
 import type { Entity } from "../../server/src/corpus/span";
 import { Inference } from "../../server/src/models/inference";
 import { loadModel } from "../../server/src/models/modelFolder";
-import { defaultDecoder } from "../../server/src/runs/decoder";
+import { decoderOf } from "../../server/src/runs/ranking";
 import { readEvents } from "../../server/src/runs/events";
 import { scoreNested } from "../../server/src/scoring/nested";
 import { readSentences } from "../goldCorpus";
@@ -69,7 +69,7 @@ async function nestling({ train, dev }: Splits, test: readonly LabelledSentence[
     event.kind === "epoch" ? [{ seconds: (Date.parse(event.time) - started) / 1000, f1: event.devF1 }] : [],
   );
 
-  const [{ model, weights }, decode] = [loadModel(out), defaultDecoder(out)];
+  const [{ model, weights }, decode] = [loadModel(out), decoderOf(out)];
   const inference = await Inference.create(model, weights, { device: "cpu", threads: setting.threads });
   // spaCy is warm from scoring the dev set.
   await inference.candidates((await readSentences(dev)).map(({ tokens }) => tokens));

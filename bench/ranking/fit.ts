@@ -1,14 +1,17 @@
-import { flatten } from "../../server/src/corpus/document";
-import { nested } from "../../server/src/corpus/nesting";
+import { nested, outermost } from "../../server/src/corpus/nesting";
 import { sameEntity } from "../../server/src/corpus/span";
-import { propose } from "../../server/src/review/proposals";
-import type { Signals } from "../../server/src/review/signals";
-import { sigmoid, type Backing, type Ranking, type Weights } from "../../server/src/review/weights";
+import { dot, SPAN_SIGNALS, TYPE_SIGNALS } from "../../server/src/ranking/candidates";
+import { ModelOpinion } from "../../server/src/ranking/modelSignals";
+import { inside, outerText } from "../../server/src/ranking/outerText";
+import { Ranker } from "../../server/src/ranking/ranker";
+import { flatWeightNames, modelWeightNames, sigmoid, type Prior, type Weights } from "../../server/src/ranking/weights";
 import type { Split } from "./split";
 
 export interface Example {
-  readonly backing: Backing;
-  readonly signals: Signals;
+  readonly isKnown: boolean;
+  readonly signals: readonly number[];
+  /** The model's signals, given the log-odds without it. Absent where the lexicon is the split's own. */
+  readonly withModel?: (prior: number) => number[];
   readonly isEntity: boolean;
   readonly weight: number;
 }
@@ -16,67 +19,110 @@ export interface Example {
 /** Every corpus weighs as much as one with this many inner entities, against a standard normal prior. */
 const ENTITIES_PER_CORPUS = 400;
 const NEWTON_STEPS = 20;
+/** Nearly all candidates are wrong and have nothing that speaks for them. One of so many stands for the rest. */
+const THINNING = 5;
 
-/** Everything that is proposed in the editor task: with the model, and without it from either lexicon. */
-export function examplesIn({ sentences, lexicons }: Split): Example[] {
+/**
+ * Where the lexicon knows a text, only these signals carry over to a corpus that was left out of the fit. The others
+ * follow each corpus's guidelines, so they start at zero and are left to the answers.
+ */
+const TRANSFERABLE = new Set([
+  ...["share", "cautiousShare", "frequency", "shareOfLonger", "sameType", "suffix", "sameTypeSuffix", "surname"],
+  ...["wordBefore", "wordAfter", "firstWord", "capital", "number", "title"],
+]);
+/** For the same reason, a text that it does not know has its weights drawn in, and its log-odds lowered. */
+const [UNKNOWN_PRECISION, CAUTION] = [5, 0.7];
+
+/** Every candidate of the editor task, from a small lexicon and from a large one. */
+export function examplesIn({ sentences, lexicons, types }: Split): Example[] {
   const weight = ENTITIES_PER_CORPUS / sentences.flatMap(({ entities }) => nested(entities)).length;
-  return sentences.flatMap((sentence) =>
-    [{ lexicon: lexicons.own }, { lexicon: lexicons.all }, { lexicon: lexicons.all, candidates: sentence.candidates }]
-      .flatMap((sources) => propose(flatten(sentence), sources))
-      .map((proposal) => {
-        const isEntity = sentence.entities.some((entity) => sameEntity(entity, proposal));
-        return { backing: proposal.backing, signals: proposal.signals, isEntity, weight };
-      }),
-  );
+  const examples: Example[] = [];
+  let plain = 0;
+  for (const lexicon of [lexicons.own, lexicons.all]) {
+    const ranker = new Ranker(lexicon);
+    for (const { tokens, entities, predictions = [] } of sentences) {
+      for (const outer of outermost(entities)) {
+        const candidates = ranker.candidatesIn(outerText(tokens, outer));
+        const gold = inside(outer, entities);
+        for (const [index, span] of candidates.spans.entries()) {
+          const opinion = new ModelOpinion(inside(outer, predictions), span, outer.type);
+          for (const type of types) {
+            const row = candidates.rowOf(span, type);
+            const isKnown = candidates.isKnown[row]!;
+            const isEntity = gold.some((entity) => sameEntity(entity, { ...span, type }));
+            const isPlain = !isEntity && !isKnown && !opinion.onSpan.some((each) => each.type === type);
+            const standsFor = !isPlain ? 1 : span.types.includes(type) ? THINNING : THINNING ** 2 + 1;
+            if (isPlain && Math.imul(++plain, 0x9e3779b1) / 2 ** 32 + 0.5 >= 1 / standsFor) continue;
+            const signals = [
+              1,
+              ...candidates.spanSignals.subarray(index * SPAN_SIGNALS, (index + 1) * SPAN_SIGNALS),
+              ...candidates.typeSignals.subarray(row * TYPE_SIGNALS, (row + 1) * TYPE_SIGNALS),
+            ];
+            const withModel = lexicon === lexicons.all ? (prior: number) => opinion.signals(type, prior) : undefined;
+            examples.push({ isKnown, signals, withModel, isEntity, weight: weight * standsFor });
+          }
+        }
+      }
+    }
+  }
+  return examples;
 }
 
-export function fitRanking(examples: readonly Example[]): Ranking {
-  const fitFor = (backing: Backing): Weights => fit(examples.filter((example) => example.backing === backing));
-  const lexicon = fitFor("lexicon");
-  // What a model adds to the lexicon varies much from corpus to corpus, so it is trusted only half as far as was fitted.
-  return { lexicon, both: midway(fitFor("both"), lexicon), model: fitFor("model") };
+export function fitPrior(examples: readonly Example[]): Prior {
+  const [known, unknown] = [true, false].map((isKnown) => {
+    const own = examples.filter((example) => example.isKnown === isKnown);
+    const precisionOf = (at: number): number =>
+      !isKnown ? UNKNOWN_PRECISION : TRANSFERABLE.has(flatWeightNames[at]!) ? 1 : 1e9;
+    const flat = fit(
+      own.map((example) => ({ ...example, offset: 0 })),
+      precisionOf,
+    );
+    if (!isKnown) flat[0]! -= CAUTION;
+    const beside = own.flatMap(({ withModel, ...example }) => {
+      const offset = dot(example.signals, flat, 0);
+      return withModel ? [{ ...example, signals: [1, ...withModel(offset)], offset }] : [];
+    });
+    return {
+      flat: named(flat, flatWeightNames),
+      model: named(
+        fit(beside, () => 1),
+        modelWeightNames,
+      ),
+    };
+  });
+  return { known: known!.flat, unknown: unknown!.flat, modelOnKnown: known!.model, modelOnUnknown: unknown!.model };
 }
 
-function midway(full: Weights, reduced: Weights): Weights {
-  const names = Object.keys(full) as (keyof Weights)[];
-  const means = names.map((name) => [name, rounded((full[name]! + (reduced[name] ?? 0)) / 2)]);
-  return Object.fromEntries(means) as Weights;
+function named(weights: readonly number[], names: readonly string[]): Weights {
+  const rounded = names.map((name, index) => [name, Math.round(100 * weights[index]!) / 100] as const);
+  return Object.fromEntries(rounded.filter(([, weight]) => weight !== 0));
 }
 
-function rounded(weight: number): number {
-  return Math.round(100 * weight) / 100;
-}
-
-/** Logistic regression by Newton's method, rounded to two places. Signals that never vary are left out. */
-function fit(examples: readonly Example[]): Weights {
-  const first = examples[0]!.signals;
-  const names = (Object.keys(first) as (keyof Signals)[]).filter((name) =>
-    examples.some(({ signals }) => signals[name] !== first[name]),
-  );
-  const rows = examples.map(({ signals }) => [1, ...names.map((name) => signals[name])]);
-  let weights = rows[0]!.map(() => 0);
+/** Logistic regression by Newton's method. The first signal is the bias, which has next to no prior. */
+function fit(examples: readonly (Example & { offset: number })[], precisionOf: (index: number) => number): number[] {
+  let weights = examples[0]!.signals.map(() => 0);
+  const precision = (index: number): number => (index === 0 ? 0.01 : precisionOf(index));
   for (let step = 0; step < NEWTON_STEPS; step++) {
-    const slope = weights.map((weight) => -weight);
-    const curvature = weights.map((_, i) => weights.map((_, j) => Number(i === j)));
-    for (const [index, row] of rows.entries()) {
-      const { isEntity, weight } = examples[index]!;
-      const p = sigmoid(row.reduce((sum, x, i) => sum + x * weights[i]!, 0));
-      row.forEach((x, i) => {
-        if (x === 0) return;
-        slope[i]! += weight * (Number(isEntity) - p) * x;
-        for (let j = 0; j < row.length; j++) curvature[i]![j]! += weight * p * (1 - p) * x * row[j]!;
-      });
+    const slope = weights.map((weight, i) => -weight * precision(i));
+    const curvature = weights.map((_, i) => Float64Array.from(weights, (_, j) => (i === j ? precision(i) : 0)));
+    for (const { signals, offset, isEntity, weight } of examples) {
+      const p = sigmoid(offset + dot(signals, weights, 0));
+      for (let i = 0; i < signals.length; i++) {
+        if (signals[i] === 0) continue;
+        slope[i]! += weight * (Number(isEntity) - p) * signals[i]!;
+        const [row, factor] = [curvature[i]!, weight * p * (1 - p) * signals[i]!];
+        for (let j = 0; j < signals.length; j++) row[j]! += factor * signals[j]!;
+      }
     }
     const change = solve(curvature, slope);
     weights = weights.map((weight, i) => weight + change[i]!);
-    if (change.every((each) => Math.abs(each) < 1e-3)) break;
+    if (change.every((each) => Math.abs(each) < 5e-3)) break;
   }
-  const [bias, ...rest] = weights.map(rounded);
-  return { bias: bias!, ...Object.fromEntries(names.map((name, i) => [name, rest[i]])) };
+  return weights;
 }
 
 /** Gauss-Jordan elimination, which needs no pivoting for a positive definite matrix. */
-function solve(matrix: readonly (readonly number[])[], vector: readonly number[]): number[] {
+function solve(matrix: readonly Float64Array[], vector: readonly number[]): number[] {
   let rows = matrix.map((row, i) => [...row, vector[i]!]);
   for (const i of vector.keys()) {
     const pivot = rows[i]!.map((x) => x / rows[i]![i]!);

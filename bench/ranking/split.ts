@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { UserError } from "../../server/src/base/errors";
-import { Lexicon } from "../../server/src/review/lexicon";
+import { Lexicon } from "../../server/src/ranking/lexicon";
 import { readStoredRun } from "../../server/src/runs/store";
+import { typesIn } from "../../server/src/runs/tagset";
 import { readGold, type GoldSentence } from "../goldCorpus";
 
 /** One split of a run's corpus, with the run's predictions. */
@@ -10,6 +11,7 @@ export interface Split {
   readonly sentences: readonly GoldSentence[];
   /** Of the outermost labels: the split's own, the training set's, and both. */
   readonly lexicons: Record<"own" | "training" | "all", Lexicon>;
+  readonly types: readonly string[];
 }
 
 export async function readSplit(run: string, split: "train" | "dev" | "test"): Promise<Split> {
@@ -22,5 +24,5 @@ export async function readSplit(run: string, split: "train" | "dev" | "test"): P
     training: Lexicon.from(training),
     all: Lexicon.from([...training, ...sentences]),
   };
-  return { name: basename(run), sentences, lexicons };
+  return { name: basename(run), sentences, lexicons, types: typesIn(training) };
 }

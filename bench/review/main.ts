@@ -1,106 +1,146 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Command } from "commander";
+import { Command, Option } from "commander";
+import { mean, quantile } from "simple-statistics";
+import { countEach } from "../../server/src/base/collections";
 import { UserError } from "../../server/src/base/errors";
-import { alignColumns, percent } from "../../server/src/cli/columns";
-import { flatten } from "../../server/src/corpus/document";
-import { DecisionLog } from "../../server/src/review/decisions";
-import { Lexicon } from "../../server/src/review/lexicon";
-import { readGold, scoreSuggestions, type GoldSentence } from "../goldCorpus";
+import { flatten, type LabelledSentence } from "../../server/src/corpus/document";
+import type { Entity } from "../../server/src/corpus/span";
+import type { Example, ReviewStatus } from "../../server/src/protocol/questions";
+import { scoreNested } from "../../server/src/scoring/nested";
+import { readGold } from "../goldCorpus";
 import { runProgram } from "../program";
-import { plotCurves, type Point } from "./plot";
-import { simulateReview, type Setting } from "./simulation";
-
-const POINTS = 20;
-const COUNTING = "A group decision counts as one, and each mention opted out of it as one more.";
+import { CLI, review, type Turn } from "./reviewer";
 
 interface Options {
-  readonly decisions: number;
-  readonly care: number;
+  readonly actions: number[];
   readonly sentences?: number;
+  readonly copies: number;
+  readonly as: "jsonl" | "conll" | "decisions";
+  readonly until?: number;
+  readonly wrong: number;
   readonly model?: string;
-  readonly test?: string[];
-  readonly plot?: string;
+  readonly simulations: number;
+  readonly blind: number;
   readonly project?: string;
-  readonly json?: boolean;
 }
+
+/** Past the last of `--actions`, `--until` looks again after so many more. */
+const STRIDE = 500;
 
 runProgram(
   new Command("npm run bench:review --")
-    .description(`Simulates a reviewer who answers from a corpus's hidden inner labels. ${COUNTING}`)
+    .description(
+      "Flattens a nested corpus, reviews it through `nestling review --jsonl`, and prints its finished F1 as JSON.",
+    )
     .argument("<corpus...>", "files or folders with nested labels")
-    .option("--decisions <count>", "when to stop", Number, 300)
+    .option("--actions <list>", "when to score", (list) => list.split(",").map(Number), [0, 100, 300, 1000])
+    .option("--until <f1>", "go on until this finished F1, from 0 to 100", Number)
     .option("--sentences <count>", "use only the corpus's first sentences", Number)
-    .option("--care <share>", "opt wrong mentions out until this share of an accepted group is right", Number, 0.7)
-    .option("--model <dir>", "rank with this run, which must have been trained on flat labels")
-    .option("--test <path...>", "also score the learnt ranking on this held-out split")
-    .option("--plot <file>", "write the curves as SVG")
-    .option("--project <dir>", "keep the flat corpus and the queue's decisions here, for train --keep-inner")
-    .option("--json", "print JSON")
+    .option("--copies <count>", "review so many copies of it as one corpus, to measure speed", Number, 1)
+    .addOption(
+      new Option("--as <how>", "the flat corpus's format; decisions is CoNLL that is never written to")
+        .choices(["jsonl", "conll", "decisions"])
+        .default("conll"),
+    )
+    .option("--wrong <share>", "how often the reviewer errs", Number, 0)
+    .option("--model <dir>", "a run that was trained on flat labels")
+    .option(
+      "--simulations <count>",
+      "at the end, estimate the F1 so many times, each from other blind cards",
+      Number,
+      0,
+    )
+    .option("--blind <count>", "the blind cards of one simulation", Number, 200)
+    .option("--project <dir>", "keep the reviewed corpus here")
     .action(run),
 );
 
 async function run(corpus: string[], options: Options): Promise<void> {
-  const { model, care, project } = options;
-  if (!(options.decisions >= 0 && care > 0 && care <= 1)) {
-    throw new UserError("--decisions must be a count, and --care a share above 0 and at most 1.", "");
-  }
+  const { project, until, copies } = options;
   if (project && existsSync(project)) throw new UserError(`${project} exists already.`, "Name a new folder.");
-  const documents = await readGold(corpus, model, options.sentences);
-  const test = options.test && (await readGold(options.test, model)).flat();
-  const lexicon = Lexicon.from(documents.flat());
-  const withTest = test && Lexicon.from([...documents.flat(), ...test]);
-
-  const curveOf = (order: Setting["order"], root: string): Point[] => {
-    const setting = {
-      documents,
-      lexicon,
-      order,
-      care,
-      log: new DecisionLog(root),
-      textPath: join(root, "train.jsonl"),
-    };
-    const points: Point[] = [];
-    for (const { learner, isLast, ...progress } of simulateReview(setting, options.decisions)) {
-      if (!isLast && progress.decisions < (points.length * options.decisions) / POINTS) continue;
-      points.push({ ...progress, test: withTest && scoreSuggestions(test, { lexicon: withTest, learner }) });
-    }
-    return points;
-  };
+  const documents = await readGold(corpus, undefined, options.sentences);
+  const gold = Array.from({ length: copies }, () => documents.flat()).flat();
   const scratch = mkdtempSync(join(tmpdir(), "nestling-bench-"));
-  const curves = { queue: curveOf("queue", project ?? join(scratch, "queue")), fileOrder: curveOf("file", scratch) };
+  const folder = project ?? join(scratch, "corpus");
+  writeFlat(documents, folder, options);
+  const model = options.model ? ["--model", options.model, "--device", "cpu"] : [];
+  const suggested = (at: string): (LabelledSentence & { doc_id: string })[] =>
+    nestling(["suggest", at, ...model])
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line) as never);
+  const f1Of = (predicted: readonly LabelledSentence[]): number =>
+    100 *
+    scoreNested(gold.map(({ entities }, index) => ({ gold: entities, predicted: predicted[index]!.entities }))).within
+      .f1;
+
+  const start = suggested(folder);
+  const keyOf = ({ doc_id, tokens }: Pick<Example, "doc_id" | "tokens">): string => JSON.stringify([doc_id, tokens]);
+  const hidden = new Map(start.map((sentence, index) => [keyOf(sentence), gold[index]!.entities]));
+  const goldOf = (example: Example): readonly Entity[] => hidden.get(keyOf(example))!;
+  const f1: Record<number, number> = { 0: rounded(f1Of(start)) };
+  const marks = options.actions.filter((count) => count > 0);
+  const turns: Turn[] = [];
+  let actions = 0;
+  for await (const turn of marks.length > 0 ? review([folder, ...model], goldOf, options.wrong) : []) {
+    turns.push(turn);
+    if ((actions += turn.actions) < marks[0]!) continue;
+    const mark = marks.shift()!;
+    f1[mark] = rounded(f1Of(suggested(folder)));
+    if (marks.length === 0 && until !== undefined && f1[mark] < until) marks.push(mark + STRIDE);
+    if (marks.length === 0) break;
+  }
+  if (marks.length > 0) f1[actions] = rounded(f1Of(suggested(folder)));
+
+  const estimates: { width: number; holds: boolean; bias: number }[] = [];
+  for (let seed = 1; seed <= options.simulations; seed++) {
+    const copy = join(scratch, "simulation");
+    rmSync(copy, { recursive: true, force: true });
+    cpSync(folder, copy, { recursive: true });
+    let answered = 0;
+    for await (const turn of review([copy, "--blind", "--seed", String(seed), ...model], goldOf))
+      if ((answered += +!!turn) >= options.blind) break;
+    const { value, low, high } = (
+      JSON.parse(nestling(["review", copy, "--status", "--json", ...model])) as ReviewStatus
+    ).estimate!.f1;
+    const truth = f1Of(suggested(copy)) / 100;
+    estimates.push({ width: 100 * (high - low), holds: low <= truth && truth <= high, bias: 100 * (value - truth) });
+  }
   rmSync(scratch, { recursive: true });
 
-  if (project) writeFlat(documents, project);
-  if (options.plot) writeFileSync(options.plot, plotCurves(curves));
-  const [queue, fileOrder] = [curves.queue.at(-1)!, curves.fileOrder.at(-1)!];
-  if (queue.accepted.gold === 0) throw new UserError(`${corpus.join(", ")} has no inner labels to answer from.`, "");
-  if (options.json)
-    return console.log(JSON.stringify({ ...queue, fileOrder, care, counting: COUNTING, curves }, null, 2));
-  const rows = Object.entries({ queue, "file order": fileOrder }).map(
-    ([name, { decisions, optOuts, accepted, test }]) => [
-      name,
-      decisions,
-      optOuts,
-      accepted.predicted,
-      percent(accepted.precision),
-      percent(accepted.recall),
-      test ? percent(test.f1) : "-",
-    ],
-  );
+  const [first, ...waits] = turns.map(({ waitedMs }) => Math.round(waitedMs));
+  const speed =
+    waits.length > 0 ? { firstMs: first, medianMs: quantile(waits, 0.5), p95Ms: quantile(waits, 0.95) } : undefined;
+  const blind = estimates.length > 0 && {
+    meanWidth: rounded(mean(estimates.map(({ width }) => width))),
+    meanBias: rounded(mean(estimates.map(({ bias }) => bias))),
+    holds: `${estimates.filter(({ holds }) => holds).length} of ${estimates.length}`,
+  };
   console.log(
-    alignColumns([["", "decisions", "opt-outs", "accepted", "precision", "recall", "test within F1"], ...rows]),
+    JSON.stringify({ f1, questions: Object.fromEntries(countEach(turns.map(({ kind }) => kind))), speed, ...blind }),
   );
-  console.log(COUNTING);
 }
 
-function writeFlat(documents: readonly (readonly GoldSentence[])[], folder: string): void {
+function writeFlat(documents: readonly (readonly LabelledSentence[])[], folder: string, { as, copies }: Options): void {
   const lines = documents.flatMap((sentences, index) =>
-    sentences
-      .map(flatten)
-      .map(({ tokens, entities }) => `${JSON.stringify({ doc_id: `${index}`, tokens, entities })}\n`),
+    sentences.map((each) => `${JSON.stringify({ doc_id: `${index}`, ...flatten(each) })}\n`),
   );
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "train.jsonl"), lines.join(""));
+  writeFileSync(join(folder, "flat.jsonl"), lines.join(""));
+  const text = nestling(["convert", join(folder, "flat.jsonl"), "--to", as === "jsonl" ? as : "conll"]);
+  rmSync(join(folder, "flat.jsonl"));
+  for (let copy = 1; copy <= copies; copy++)
+    writeFileSync(join(folder, `train-${copy}.${as === "jsonl" ? as : "conll"}`), text);
+  if (as === "decisions") writeFileSync(join(folder, "nestling.json"), JSON.stringify({ nesting: "decisions" }));
+}
+
+function nestling(args: readonly string[]): string {
+  return execFileSync(process.execPath, [CLI, ...args], { encoding: "utf8", maxBuffer: 2 ** 30, stdio: "pipe" });
+}
+
+function rounded(value: number): number {
+  return Math.round(10 * value) / 10;
 }

@@ -1,11 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCorpus } from "../../server/src/formats/readCorpus";
-import { DecisionLog } from "../../server/src/review/decisions";
 import { nestling } from "../support/cli";
 import { corpusPath, corpusTest } from "../support/corpora";
 import { folderWith } from "../support/folder";
+import { openProject } from "../support/project";
 
 const corpus = "Norway B-LOC\nvotes O\n\nBank B-ORG\nof I-ORG\nNorway I-ORG\n";
 
@@ -46,9 +45,7 @@ test("rules, rejections and the threshold apply, and other files can lend their 
   expect(await suggested(["b.conll", "--lexicon", "a.conll"], cwd)).toEqual(["GPE Norway"]);
   expect(await suggested(["a.conll", "--threshold", "1"], cwd)).toEqual([]);
 
-  const log = new DecisionLog(cwd);
-  const placed = log.forFile(readCorpus([join(cwd, "a.conll")]).files[0]!);
-  log.record([placed.draft({ documentIndex: 0, sentenceIndex: 1 }, "reject", { start: 2, end: 3, type: "GPE" })]);
+  await (await openProject(cwd)).decide("reject", "GPE Norway", "Bank");
   expect(await suggested(["a.conll"], cwd)).toEqual([]);
 });
 

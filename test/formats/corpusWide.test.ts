@@ -1,26 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { completionsAt } from "../../server/src/formats/completion";
-import { LabelIndex } from "../../server/src/formats/consistency";
 import { renameType } from "../../server/src/formats/renameType";
 import { applyEdits } from "../../server/src/formats/text";
-import { brat, bsnlp, codesIn, conll, fixed, lines, pathOf, sentencesIn } from "./support";
+import { brat, bsnlp, codesIn, conll, fixed, lines, pathOf } from "./support";
 
 describe("labels", () => {
-  test("a string with a rarer type is pointed out across files, until the others go", () => {
-    const text = lines("Turku B-ORG", "", "Ghent B-LOC");
-    const [odd, usual] = [conll(text), brat("Turku, Turku", lines("T1\tLOC 0 5\tTurku", "T2\tLOC 7 12\tTurku"))];
-    const index = new LabelIndex();
-    index.add([odd, usual].flatMap(sentencesIn));
-    const problems = index.problemsOf(odd);
-    expect(problems.map(({ message }) => message)).toEqual([
-      '"Turku" is ORG here (1 time in the corpus) but LOC elsewhere (2 times).',
-    ]);
-    expect(fixed({ problems }, text, "Change the type to LOC")).toBe(text.replace("ORG", "LOC"));
-    expect(index.problemsOf(usual)).toEqual([]);
-    index.remove(sentencesIn(usual));
-    expect(index.problemsOf(odd)).toEqual([]);
-  });
-
   test("a type is unknown if nestling.json lacks it, or if it looks like a slip", () => {
     expect(codesIn(conll("Turku B-GPE\n", { types: ["LOC"] }))).toEqual(["unknown-type"]);
     const beside = (type: string) => `${"a B-DNA\n".repeat(5)}b B-${type}\n`;

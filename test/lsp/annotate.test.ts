@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { editorWith } from "./fakeEditor";
+import { editorWith, FakeEditor } from "./fakeEditor";
 import { lines, brat, bsnlp, columns, prose, standoff } from "./samples";
 
 describe("in a column file", () => {
@@ -59,16 +59,14 @@ describe("in a column file", () => {
     ]);
   });
 
-  test("a hand edit is not undone over later typing", async () => {
+  test("a hand edit is undone after a restart, and later typing is kept", async () => {
     const editor = await editorWith({ "a.conll": columns }).open("a.conll");
     await editor.run("deleteEntity", editor.at("a.conll", "of I-ORG"));
     editor.type("a.conll", "Norway", "So O\nNorway");
-    const typed = editor.buffer("a.conll");
-    await editor.run("undoLastDecision");
-    expect([editor.buffer("a.conll"), editor.messages]).toEqual([
-      typed,
-      [expect.stringContaining("has changed since")],
-    ]);
+    await editor.save(editor.uri("a.conll"));
+    const restarted = await new FakeEditor(editor.folder).open("a.conll");
+    await restarted.run("undoLastDecision");
+    expect(restarted.buffer("a.conll")).toBe(`So O\n${columns}`);
   });
 });
 
@@ -116,7 +114,7 @@ describe("in the text of a BSNLP pair", () => {
     const editor = await editorWith(bsnlp).open(raw);
     const inner = () => editor.painting(raw).marks.flatMap(({ kind, label }) => (kind === "inner" ? label!.text : []));
     await editor.run("annotate", editor.at(raw, "‸Bank‸"), "PRO");
-    expect([inner(), editor.messages]).toEqual([["PRO"], [expect.stringContaining("decisions.jsonl")]]);
+    expect([inner(), editor.messages]).toEqual([["PRO"], [expect.stringContaining("kept with the decisions")]]);
 
     editor.answers.push("PRO: Bank", "EVT: Bank");
     await editor.run("retype", editor.at(raw, "Bank"), "EVT");

@@ -167,7 +167,8 @@ describe("in the text of a BRAT pair", () => {
   test("a rejection does not leak to the same sentence in another document", async () => {
     const editor = await (await editorWith({ ...brat, "b.txt": prose, "b.ann": standoff }).open("a.txt")).open("b.txt");
     await editor.quickFix("a.txt", "of Nor‸way", "Reject");
-    expect([editor.suggestions("a.txt"), editor.suggestions("b.txt")]).toEqual([[], NORWAY]);
+    const rejected = (name: string) => editor.cursor(name, "Bank").view.labels.decidedSentences.length;
+    expect([rejected("a.txt"), rejected("b.txt")]).toEqual([1, 0]);
   });
 });
 

@@ -46,7 +46,7 @@ describe("suggestions", () => {
       published.mock.lastCall?.[2].map(({ message, range }) => `${range.start.line} ${String(message).slice(0, 3)}`);
 
     editor.type("a.conll", `${country}\n${bank}`, `${country.replaceAll("LOC", "GPE")}\nOslo O\n`);
-    editor.service.publisher.publish("edited");
+    editor.publisher.publish("edited");
     expect(latest()).toEqual(["11 LOC"]);
     await expect.poll(latest, { timeout: 60_000 }).toEqual(["11 GPE"]);
   });
@@ -58,7 +58,7 @@ describe("suggestions", () => {
     const published = vi.spyOn(editor, "publish");
     const afterTyping = (before, after) => {
       editor.type("a.ann", before, after);
-      editor.service.publisher.publish("edited");
+      editor.publisher.publish("edited");
       const [, , diagnostics] = published.mock.calls.findLast(([uri]) => uri === editor.uri("a.txt"));
       return diagnostics.filter(({ code }) => code === "suggestion").map(({ message }) => message.slice(0, 3));
     };
@@ -107,7 +107,7 @@ describe("suggestions", () => {
   test("draw on another folder only when nestling.json puts it in the same corpus", async () => {
     const editor = await editorWith({ "one/a.conll": bank, "two/b.conll": country }).open("one/a.conll");
     expect(editor.suggestions("one/a.conll")).toEqual([]);
-    const corpora = { news: { train: ["one"], dev: ["two/b.conll"] } };
+    const corpora = { news: { train: ["one", "two/b.conll"] } };
     await editor.writeOnDisk("nestling.json", JSON.stringify({ version: 1, corpora }));
     await expect.poll(() => editor.suggestions("one/a.conll")).toEqual(["LOC: Norway"]);
   });
@@ -155,15 +155,6 @@ describe("problems", () => {
     expect([editor.onDisk("a.ann"), editor.buffer("a.txt")]).toEqual([standoff, prose]);
     await editor.run("undoLastDecision");
     expect(editor.onDisk("a.ann")).toBe(broken);
-  });
-
-  test("a string that the rest of the corpus labels otherwise is pointed out in the text, with a fix", async () => {
-    const odd = standoff.replace("T2\tLOC", "T2\tORG");
-    const editor = await editorWith({ ...brat, "a.ann": odd, "b.txt": prose, "b.ann": standoff }).open("a.txt");
-    const noted = editor.diagnostics("a.txt").filter(({ code }) => code === "inconsistent-label");
-    expect(noted).toMatchObject([{ range: editor.at("a.txt", "‸Norway‸ waits").range }]);
-    await editor.quickFix("a.txt", "Norway waits", "Change the type to LOC");
-    expect(editor.onDisk("a.ann")).toBe(standoff);
   });
 
   test("go when the file is closed", async () => {

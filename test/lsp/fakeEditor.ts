@@ -8,6 +8,7 @@ import { executeCommand } from "../../server/src/lsp/commands";
 import { Cursor } from "../../server/src/lsp/cursor";
 import { codeActions } from "../../server/src/lsp/features/codeActions";
 import type { Host } from "../../server/src/lsp/host";
+import { Publisher } from "../../server/src/lsp/publisher";
 import { Service, type ServiceOptions } from "../../server/src/lsp/service";
 import type { ModelStatus, Painting, Question } from "../../server/src/protocol/editor";
 import { folderWith } from "../support/folder";
@@ -24,6 +25,7 @@ export function editorWith(files: Record<string, string | Uint8Array>, options: 
  */
 export class FakeEditor implements Host {
   readonly service: Service;
+  readonly publisher: Publisher;
   readonly messages: string[] = [];
   readonly questions: (Question | string)[] = [];
   readonly statuses: ModelStatus[] = [];
@@ -47,6 +49,7 @@ export class FakeEditor implements Host {
       startPredictor: () => Promise.reject(new Error("This test has no model.")),
       ...options,
     });
+    this.publisher = new Publisher(this.service);
     onTestFinished(() => this.service.dispose());
   }
 
@@ -106,7 +109,7 @@ export class FakeEditor implements Host {
   }
 
   diagnostics(name: string) {
-    this.service.publisher.publish();
+    this.publisher.publish();
     return this.published.get(this.uri(name)) ?? [];
   }
 
@@ -117,7 +120,7 @@ export class FakeEditor implements Host {
   }
 
   painting(name: string) {
-    this.service.publisher.publish();
+    this.publisher.publish();
     return this.paintings.get(this.uri(name))!;
   }
 

@@ -1,17 +1,19 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { UserError } from "../../server/src/base/errors";
-import { ActiveModel } from "../../server/src/lsp/model/activeModel";
-import { Predictions } from "../../server/src/lsp/model/predictions";
+import { ActiveModel } from "../../server/src/prediction/activeModel";
+import { Predictions } from "../../server/src/prediction/predictions";
 import { editorWith } from "./fakeEditor";
 import { lines, columns, scriptedModel } from "./samples";
 
 const config = { "nestling.json": JSON.stringify({ version: 1, model: "runs/first" }) };
 const university = lines("Bergen B-ORG", "University I-ORG", "opened O");
+/** A model has little say before there are answers, and a corpus of one name gives it no support. */
+const settings = { threshold: 0.05 };
 const sentenceOf = (...tokens: string[]) => ({ tokens, entities: [] });
 
 async function withModel(text: string, model = scriptedModel({ Bergen: "LOC" })) {
   const startPredictor = vi.fn(async () => model);
-  const editor = await editorWith({ ...config, "a.conll": text }, { startPredictor }).open("a.conll");
+  const editor = await editorWith({ ...config, "a.conll": text }, { startPredictor, settings }).open("a.conll");
   return { editor, model, startPredictor };
 }
 

@@ -1,28 +1,19 @@
 import { expect, test } from "vitest";
-import { renameEdit, typeToRename } from "../../server/src/lsp/features/rename";
 import { editorWith } from "./fakeEditor";
 import { brat, bsnlp, columns, lines, prose, standoff } from "./samples";
 
 const renamed = (text: string) => text.replaceAll("LOC", "GPE");
 const mixed = columns.replace("\n", "\r\n");
 
-test("Rename Symbol edits every annotation file of the corpus, and annotation.conf", async () => {
+test("a rename edits every annotation file of the corpus, and annotation.conf", async () => {
   const conf = lines("[entities]", "LOC", "ORG", "[relations]", "[events]", "[attributes]");
   const editor = await editorWith({ ...brat, "b/b.txt": prose, "b/b.ann": standoff, "annotation.conf": conf }).open(
     "a.txt",
   );
-  const cursor = editor.cursor("a.txt", "Nor‸way votes");
-  expect(typeToRename(cursor)?.placeholder).toBe("LOC");
-  await editor.applyEdit("", (await renameEdit(editor.service, cursor, "GPE"))!);
-  expect(["a.ann", "b/b.ann", "annotation.conf", "a.txt"].map(editor.buffer)).toEqual(
+  editor.answers.push(true);
+  await editor.run("renameType", editor.at("a.txt", "Nor‸way votes"), "LOC", "GPE");
+  expect(["a.ann", "b/b.ann", "annotation.conf", "a.txt"].map((name) => editor.onDisk(name))).toEqual(
     [standoff, standoff, conf, prose].map(renamed),
-  );
-});
-
-test("Rename Symbol refuses where the editor would damage a file, and names the command that would not", async () => {
-  const editor = await editorWith({ "a.conll": columns, "b.conll": mixed }).open("a.conll");
-  await expect(renameEdit(editor.service, editor.cursor("a.conll", "B-LOC"), "GPE")).rejects.toThrow(
-    /b\.conll.*Rename type across/,
   );
 });
 
@@ -43,7 +34,8 @@ test("an unsaved nestling.json is renamed in as the editor has it", async () => 
   const editor = await editorWith({ "a.conll": columns, "nestling.json": config }).open("nestling.json");
   await editor.open("a.conll");
   editor.type("nestling.json", "[", '["PER", ');
-  await editor.applyEdit("", (await renameEdit(editor.service, editor.cursor("a.conll", "B-LOC"), "GPE"))!);
+  editor.answers.push(true);
+  await editor.run("renameType", editor.at("a.conll", "B-LOC"), "LOC", "GPE");
   expect(editor.buffer("nestling.json")).toBe('{ "version": 1, "types": ["PER", "GPE", "ORG"] }\n');
 });
 

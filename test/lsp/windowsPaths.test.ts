@@ -9,7 +9,11 @@ import { FakeEditor } from "./fakeEditor";
 vi.mock("node:path", async (original) => (await original()).win32);
 vi.mock("node:fs", async (original) => {
   const fs = await original();
-  return { ...fs, existsSync: vi.fn(fs.existsSync) };
+  return {
+    ...fs,
+    existsSync: vi.fn(fs.existsSync),
+    statSync: (path) => (path.endsWith("nestling.json") ? {} : undefined),
+  };
 });
 
 test("a Windows folder holds its files, however the drive's letter is written", () => {

@@ -2,9 +2,8 @@ import fc from "fast-check";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { expect, test } from "vitest";
-import { auditable, draw } from "../../server/src/report/auditDraw";
 import { countsInside, estimateWithin } from "../../server/src/report/auditEstimate";
-import { named, sentence } from "../support/sentences";
+import { sentence } from "../support/sentences";
 
 const times = (count, counts) => Array(count).fill(counts);
 const hit = { correct: 1, predicted: 1, gold: 1 };
@@ -61,19 +60,4 @@ test("several seeds count as their mean", () => {
   const [, norway] = sentence("[ORG Bank of [LOC Norway]]").entities;
   const bank = { start: 0, end: 1, type: "ORG" };
   expect(countsInside([norway], [[norway, bank], [bank]])).toEqual({ correct: 0.5, predicted: 1.5, gold: 1 });
-});
-
-test("a draw takes each outermost entity of several words once", () => {
-  const line = { path: "a", ...sentence("[PER Ada] joined [ORG Bank of [LOC New Zealand]] in [LOC Palmerston North]") };
-  const pool = auditable([line, line]);
-  const random = xoroshiro128plus(1);
-  const first = draw(pool, [], 1, random);
-  const all = [...first, ...draw(pool, first, 100, random)];
-  expect(first).toHaveLength(1);
-  expect(
-    named(
-      line.tokens,
-      all.map(({ outer }) => outer),
-    ).sort(),
-  ).toEqual(["LOC Palmerston North", "ORG Bank of New Zealand"]);
 });

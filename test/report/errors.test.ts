@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listErrors } from "../../server/src/report/errors";
-import { Lexicon } from "../../server/src/review/lexicon";
+import { Lexicon } from "../../server/src/ranking/lexicon";
 import { named, sentence } from "../support/sentences";
 
 const lexicon = Lexicon.from([sentence("[LOC Norway] and [LOC Oslo]")]);

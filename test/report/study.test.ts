@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { analyse, detail } from "../../server/src/report/analysis";
 import { pearson } from "../../server/src/report/statistics";
 import { buildStudy } from "../../server/src/report/study";
-import { Lexicon } from "../../server/src/review/lexicon";
-import { paperRules } from "../../server/src/review/rules";
+import { Lexicon } from "../../server/src/ranking/lexicon";
+import { paperRules } from "../../server/src/corpus/rules";
 import { sentence } from "../support/sentences";
 
 const NESTED = "[PER Ada Byrne] joined [ORG [LOC Oslo] Bank of [LOC New Zealand]]";
@@ -22,6 +22,7 @@ function studyOf(labels: string, runs: [string, object][], answers = []) {
     }));
     const output = {
       decoding: "paper",
+      decode: (_, all, threshold = 0.5) => all.filter(({ probability }) => probability > threshold),
       lexicon: Lexicon.from([]),
       scored: [{ path: "test", documentId: "d", sentenceIndex: 0, tokens, gold, candidates }],
       audited: answers.map(() => ({ tokens, outer: gold[1], candidates })),
@@ -42,11 +43,12 @@ function studyOf(labels: string, runs: [string, object][], answers = []) {
       directory: `/run${index}`,
       created: String(index),
       settings,
-      metrics: { split: "test" },
+      events: [],
+      metrics: { split: "dev", ...changes.metrics },
     };
     return { ...run, output, analysis: analyse(output, paperRules) };
   });
-  return buildStudy(analysed, answers, async (run) => detail(run.output));
+  return buildStudy(analysed, answers, "paper", async (run) => detail(run.output));
 }
 
 test("seeds give a mean and a sample deviation", async () => {
@@ -103,6 +105,18 @@ test("a sweep is ordered by γ, marks its best, and leaves out other set-ups and
   expect(study.projected.map(({ name }) => name)).toEqual(["run1", "run5"]);
 });
 
+test("γ is chosen on dev, never on test, and not at all where dev has no inner labels", async () => {
+  const onDev = (f1, gold = 5) => ({ split: "test", dev: { paper: { within: { f1, gold } } } });
+  const bestOf = async (first, second) =>
+    (
+      await studyOf(NESTED, [
+        [NESTED, { gamma: 0, metrics: first }],
+        [ONE, { gamma: 1, metrics: second }],
+      ])
+    ).sweeps[0].bestGamma;
+  expect([await bestOf(onDev(0.2), onDev(0.4)), await bestOf(onDev(0, 0), onDev(0, 0))]).toEqual([1, undefined]);
+});
+
 test("post-processing removes a surname inside a name", async () => {
   const [{ scores, postProcessed }] = (await studyOf(NESTED, [[EAGER, {}]])).configurations;
   expect([scores.within.f1.value, postProcessed.within.f1.value]).toEqual([0.8, 1]);
@@ -132,10 +146,10 @@ test("an audit estimates every γ once it has enough answers", async () => {
     [EAGER, {}],
     [ONE, { gamma: 1 }],
   ];
-  expect((await studyOf(FLAT, runs, [...Array(19).fill(inner), undefined])).basis).toBe("none");
+  expect((await studyOf(FLAT, runs, Array(19).fill({ inner, weight: 1, isHeldOut: true }))).basis).toBe("none");
 
-  const study = await studyOf(FLAT, runs, [...Array(20).fill(inner), undefined]);
-  expect(study).toMatchObject({ basis: "audit", audit: { drawn: 21, answered: 20, fromTraining: 0 } });
+  const study = await studyOf(FLAT, runs, Array(20).fill({ inner, weight: 1, isHeldOut: true }));
+  expect(study).toMatchObject({ basis: "audit", audit: { answered: 20, fromTraining: 0 } });
   expect(study.sweeps[0].points.map(({ within }) => [within.precision.value, within.recall.value])).toEqual([
     [1, 1],
     [1, 0.5],

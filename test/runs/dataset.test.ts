@@ -1,12 +1,22 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCorpus } from "../../server/src/formats/readCorpus";
-import { DecisionLog } from "../../server/src/review/decisions";
 import { readDataset } from "../../server/src/runs/dataset";
 import { folderWith } from "../support/folder";
+import { conll, openProject } from "../support/project";
 
 const document = (name: string) => `-DOCSTART- O\n\n${name} B-ORG|B-LOC\nBank I-ORG\n\nin O\n${name} B-LOC\n\n`;
 const twenty = Array.from({ length: 20 }, (_, index) => document(`Town${index}`)).join("");
+
+function datasetOf(
+  splits: Record<string, string>,
+  request = {},
+  root = folderWith(Object.fromEntries(Object.entries(splits).map(([name, text]) => [`${name}.conll`, text]))),
+) {
+  return readDataset({
+    ...Object.fromEntries(Object.keys(splits).map((name) => [name, [join(root, `${name}.conll`)]])),
+    ...request,
+  });
+}
 
 test("with no dev set, whole documents are held out with all their labels, and training sees flat ones", () => {
   const { train, dev, notices } = readDataset({ train: [join(folderWith({ "a.conll": twenty }), "a.conll")] });
@@ -16,27 +26,50 @@ test("with no dev set, whole documents are held out with all their labels, and t
 });
 
 test("a dev set whose entities nearly all occur in training draws a warning", () => {
-  const path = join(folderWith({ "a.conll": twenty }), "a.conll");
-  expect(readDataset({ train: [path], dev: [path] }).notices).toEqual([
-    expect.stringContaining("100% of the dev entities"),
-  ]);
+  const { notices } = datasetOf({ train: twenty, dev: conll("to [LOC Town1]") });
+  expect(notices).toEqual([expect.stringContaining("100% of the dev entities")]);
 });
 
-test("only keep-inner takes the decisions: accepted spans as labels and rejected ones as negatives", () => {
-  const root = folderWith({ "nestling.json": '{"version":1}', "a.conll": "Bank B-ORG\nof I-ORG\nOslo I-ORG\n" });
-  const path = join(root, "a.conll");
-  const log = new DecisionLog(root);
-  const [decisions, at] = [log.forFile(readCorpus([path]).files[0]), { documentIndex: 0, sentenceIndex: 0 }];
-  const [oslo, bank] = [
-    { start: 2, end: 3, type: "LOC" },
-    { start: 0, end: 1, type: "ORG" },
-  ];
-  log.record([decisions.draft(at, "accept", oslo), decisions.draft(at, "reject", bank)]);
+test("sentences that dev or test also have are left out of training, and counted", () => {
+  const [oslo, riga, bern] = ["Oslo", "Riga", "Bern"].map((town) => `in [LOC ${town}]`);
+  const { train, notices } = datasetOf({ train: conll(oslo, riga, riga, bern), dev: conll(bern), test: conll(riga) });
+  expect(train.map(({ tokens }) => tokens[1])).toEqual(["Oslo"]);
+  expect(notices.join()).toMatch(/2 training sentences that the test set.*1 training sentence that the dev set/);
+  expect(() => datasetOf({ train: twenty, test: twenty })).toThrow("are in the dev or test set too");
+});
 
-  const outer = { start: 0, end: 3, type: "ORG" };
-  const under = (supervision) => readDataset({ train: [path], dev: [path], supervision }).train[0];
-  expect(under("keep-inner")).toMatchObject({ entities: [outer, oslo], rejected: [bank] });
-  expect(under("flat")).toEqual({ tokens: ["Bank", "of", "Oslo"], entities: [outer] });
+test("even a very small dev set is not trained on", () => {
+  const { train, dev } = datasetOf({ train: conll("nothing here", "in [LOC Oslo]", "in [LOC Riga]", "nor here") });
+  expect([train, dev].map((part) => part.map(({ tokens }) => tokens[1]))).toEqual([["here", "Oslo", "here"], ["Riga"]]);
+});
+
+test("only keep-inner takes the review's answers, and a test set is gold only once it is complete", async () => {
+  const splits = {
+    train: conll("[ORG Bank of Oslo] lends", "[ORG Bank of Oslo] waits"),
+    dev: conll("[LOC Riga]"),
+    test: conll("[ORG Riga Post]", "[ORG Bern Post]"),
+  };
+  const root = folderWith(Object.fromEntries(Object.entries(splits).map(([name, text]) => [`${name}.conll`, text])));
+  const { next, answer } = await openProject(root);
+  const [outer, oslo] = [
+    { start: 0, end: 3, type: "ORG" },
+    { start: 2, end: 3, type: "LOC" },
+  ];
+  await answer(next({ search: "bank" }), { inner: [oslo] });
+  const under = (supervision) => datasetOf(splits, { supervision }, root);
+  expect(under("keep-inner")).toMatchObject({
+    train: [
+      { entities: [outer, oslo], complete: [{ end: 3 }], inBulk: undefined },
+      { inBulk: [{ start: 2 }, { start: 0 }] },
+    ],
+    lessons: [{ accepted: [oslo], complete: true }],
+  });
+  expect(under("flat").train[0]).toEqual({ tokens: ["Bank", "of", "Oslo", "lends"], entities: [outer] });
+
+  for (const innerLabels of [0, 2]) {
+    await answer(next({ mode: "heldOut" }), { inner: [{ start: 0, end: 1, type: "LOC" }] });
+    expect(under("flat").test.flatMap(({ entities }) => entities).length - 2).toBe(innerLabels);
+  }
 });
 
 test("a topic can be the dev set, whole and in every language", () => {
@@ -55,7 +88,9 @@ test("a topic can be the dev set, whole and in every language", () => {
 });
 
 test("types outside the target tagset are trained on but not scored, after renaming", () => {
-  const path = join(folderWith({ "a.conll": "Oslo B-GPE\nand O\nNorse B-MISC\n" }), "a.conll");
-  const { train, dev } = readDataset({ train: [path], dev: [path], rename: { GPE: "LOC" }, types: ["LOC"] });
+  const { train, dev } = datasetOf(
+    { train: conll("[GPE Oslo] and [MISC Norse]"), dev: conll("[GPE Riga] or [MISC Baltic]") },
+    { rename: { GPE: "LOC" }, types: ["LOC"] },
+  );
   expect([train, dev].map(([{ entities }]) => entities.map(({ type }) => type))).toEqual([["LOC", "MISC"], ["LOC"]]);
 });

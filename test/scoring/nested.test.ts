@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applyRules, paperRules } from "../../server/src/review/rules";
+import { applyRules, paperRules } from "../../server/src/corpus/rules";
 import { scoreNested } from "../../server/src/scoring/nested";
 import { sentence } from "../support/sentences";
 

@@ -11,7 +11,7 @@ import {
 } from "../../../server/src/protocol/reviewPanel";
 import { Panel } from "../webviews/panel";
 
-const BOOKMARK = "nestling.review.bookmark";
+const BOOKMARK = "nestling.review.place";
 
 /** The review panel and the command that opens it. */
 export function registerReview(context: ExtensionContext, client: LanguageClient): void {
@@ -23,15 +23,13 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
     extensionUri: context.extensionUri,
     onDidClose: () => void server("close", {}).catch(() => {}),
     handlers: {
-      queue: (params) => server("queue", params),
-      decide: (params) => server("decide", params),
-      // The dialog with the preview takes the focus and does not give it back.
-      decideAll: (params) => server("decideAll", params).finally(() => panel.show()),
+      page: (params) => server("page", params),
+      status: (params) => server("status", params),
+      answer: (params) => server("answer", params),
       undo: (params) => server("undo", params),
-      ledger: (params) => server("ledger", params),
+      history: (params) => server("history", params),
       takeBack: (params) => server("takeBack", params),
-      addRule: (params) => server("addRule", params),
-      removeRule: (params) => server("removeRule", params),
+      changeRule: (params) => server("changeRule", params),
       recall: () => context.workspaceState.get<Bookmark>(BOOKMARK) ?? null,
       remember: (bookmark) => context.workspaceState.update(BOOKMARK, bookmark),
       saveFiles: async ({ paths }) => {
@@ -55,6 +53,9 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
     client.onNotification(REVIEW_CHANGED, () => panel.send({ kind: "changed" })),
     commands.registerCommand("nestling.review", (file?: Uri) =>
       panel.show({ kind: "opened", path: (file ?? window.activeTextEditor?.document.uri)?.fsPath }),
+    ),
+    commands.registerCommand("nestling.audit", (file?: Uri) =>
+      panel.show({ kind: "opened", mode: "blind", path: (file ?? window.activeTextEditor?.document.uri)?.fsPath }),
     ),
   );
 }

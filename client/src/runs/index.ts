@@ -17,7 +17,6 @@ export function registerRuns(context: ExtensionContext, client: LanguageClient):
     "nestling.showRuns": () => panel.show({ show: "runs" }),
     "nestling.showReport": () => panel.show({ show: "report" }),
     "nestling.newRun": () => panel.show({ show: "launch" }),
-    "nestling.audit": () => panel.show({ show: "audit" }),
     "nestling.evaluateFile": (file) => evaluateFile(server, panel, file),
   };
   for (const [command, action] of Object.entries(actions)) {

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { basename, extname } from "node:path";
-import { env, ProgressLocation, Range, Uri, window, workspace } from "vscode";
+import { commands, env, ProgressLocation, Range, Uri, window, workspace } from "vscode";
 import type { Caller } from "../../../server/src/protocol/panel";
 import type { Runs, RunsPanelApi, RunsPanelEvent, RunsServerApi } from "../../../server/src/protocol/runsPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
@@ -29,9 +29,10 @@ export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPane
       report: (params) => server("report", params),
       projection: (params) => server("projection", params),
       evaluateFile: (params) => server("evaluateFile", params),
-      audit: (params) => server("audit", params),
-      drawAudit: (params) => server("drawAudit", params),
-      answerAudit: (params) => server("answerAudit", params),
+      measure: async ({ directory }) => {
+        const [path] = (await server("list", {})).runs.find((run) => run.directory === directory)?.settings.train ?? [];
+        await commands.executeCommand("nestling.audit", path && Uri.file(path));
+      },
       remove: async (runs) => {
         if (await confirmRemoval(runs)) await server("remove", runs);
       },
@@ -51,7 +52,7 @@ export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPane
 
 async function confirmRemoval({ directories }: Runs): Promise<boolean> {
   const what = directories.length === 1 ? `the run ${basename(directories[0]!)}` : counted(directories.length, "run");
-  const detail = "The weights and scores are removed for good. Your corpus, decisions and audit stay.";
+  const detail = "The weights and scores are removed for good. Your corpus and decisions stay.";
   return (await window.showWarningMessage(`Delete ${what}?`, { modal: true, detail }, "Delete")) !== undefined;
 }
 

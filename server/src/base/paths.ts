@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 
 /** On Windows, letter case and the kind of slash make no difference. Links are not followed. */
@@ -27,4 +27,19 @@ export function foldersAbove(path: string): string[] {
 /** A path as a project's files state it on every system: relative to the root, with forward slashes. */
 export function projectPath(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, "/");
+}
+
+/** An editor's URIs give `c:\`, where the command line and nestling.json mostly give `C:\`. */
+export function withLowerDrive(path: string): string {
+  return path[1] === ":" ? path[0]!.toLowerCase() + path.slice(1) : path;
+}
+
+/** Changes whenever the file or folder does. Empty when there is none. */
+export function stampOnDisk(path: string): string {
+  try {
+    const status = statSync(path, { throwIfNoEntry: false });
+    return status ? `${status.ino} ${status.size} ${status.mtimeMs} ${status.ctimeMs}` : "";
+  } catch {
+    return "";
+  }
 }

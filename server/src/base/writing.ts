@@ -28,7 +28,7 @@ export function writeTogether(files: ReadonlyMap<string, Content>): void {
         const old = fs.statSync(path, { throwIfNoEntry: false });
         // Renaming would replace a pipe or a device such as /dev/null.
         if (old && !old.isFile()) return fill(path, content);
-        if (old) requireWritable(path, old);
+        requireWritable(path);
         const target = realPathOf(resolve(path));
         staged.push({ path, temporary: temporaryFor(target), target });
         fs.mkdirSync(dirname(target), { recursive: true });
@@ -89,8 +89,8 @@ export function writeOutputWholly(): void {
 }
 
 /** Hidden, so that one left by a killed process is not read as part of a corpus. */
-function temporaryFor(path: string): string {
-  return join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
+export function temporaryFor(path: string, pid = process.pid): string {
+  return join(dirname(path), `.${basename(path)}.${pid}.tmp`);
 }
 
 /** `writeFileSync` goes on after a short write, and so meets the error behind it. */
@@ -108,9 +108,11 @@ function fill(path: string, content: Content, like?: Stats): void {
 }
 
 /** Renaming over a file would ignore that it is read-only. */
-function requireWritable(path: string, { mode }: Stats): void {
+export function requireWritable(path: string): void {
+  const mode = fs.statSync(path, { throwIfNoEntry: false })?.mode;
+  if (mode === undefined) return;
   if ((mode & 0o222) === 0) throw new UserError(`${path} is read-only, and is unchanged.`, "Make it writable first.");
-  fs.accessSync(path, fs.constants.W_OK);
+  attempt(path, () => fs.accessSync(path, fs.constants.W_OK));
 }
 
 function attempt(path: string, write: () => void): void {

@@ -1,14 +1,14 @@
-import { resolve } from "node:path";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { countEach } from "../base/collections";
-import { isAtOrUnder } from "../base/paths";
-import { findRoot, loadConfig, readConfiguredCorpus } from "../config/config";
-import { sentencesOf } from "../corpus/document";
-import type { AnnotatedFile, FormatName } from "../formats/annotatedFile";
-import { LabelIndex } from "../formats/consistency";
-import { sharedSentences, splitsByName, type Splits } from "../formats/leaks";
+import { PROJECT_FOLDER } from "../decisions/folder";
+import type { FormatName } from "../formats/annotatedFile";
 import { counted } from "../formats/wording";
-import { formatOption, formatProblem, locate } from "./input";
+import { sharedSentences } from "../project/leaks";
+import { decisionProblems } from "../project/problems";
+import type { Project } from "../project/project";
+import { readLabels, type LabelledFile } from "../project/read";
+import { asGiven, formatOption, formatProblem, locate, type LocatedProblem } from "./input";
 
 interface Options {
   readonly strict?: boolean;
@@ -21,21 +21,26 @@ const FOUND_ERRORS = 1;
 export function addCheckCommand(program: Command): void {
   program
     .command("check")
-    .description("list broken lines, doubtful labels, and sentences shared between train and test; fail on errors")
+    .description("list broken lines, disputes, and sentences shared between train and test; fail on errors")
     .argument("<path...>", "files or folders")
     .option("--strict", "fail on warnings too")
     .option("--json", "print JSON")
     .addOption(formatOption())
     .addHelpText("after", "\nExample:\n  nestling check corpus/train.conll corpus/test.conll")
     .action((paths: string[], { strict, json, format }: Options) => {
-      const corpus = readConfiguredCorpus(paths, { format });
-      const labels = new LabelIndex();
-      labels.add(sentencesOf(corpus.documents));
-      const problems = locate([
+      const corpus = readLabels(paths, { format });
+      const { files } = corpus;
+      const inFiles = [
         ...corpus.problems,
-        ...corpus.files.flatMap((file) => labels.problemsOf(file)),
-        ...splitsOf(paths, corpus.files).flatMap(sharedSentences),
-      ]).sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
+        ...files.flatMap(({ labels }) => decisionProblems(labels)),
+        ...sharedSentences(files),
+      ];
+      const inProjects = [...new Set(files.map(({ project }) => project))].flatMap((project) =>
+        projectProblems(project, files),
+      );
+      const problems = locate(inFiles, paths)
+        .concat(inProjects.map((each) => ({ ...each, file: asGiven(each.file, paths) })))
+        .sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
 
       const counts = countEach(problems.map((problem) => problem.severity));
       const [errors = 0, warnings = 0, notes = 0] = [counts.get("error"), counts.get("warning"), counts.get("info")];
@@ -47,15 +52,32 @@ export function addCheckCommand(program: Command): void {
     });
 }
 
-/** The splits that nestling.json states for these files, or else those that their names give. */
-function splitsOf(paths: readonly string[], files: readonly AnnotatedFile[]): Splits[] {
-  const root = paths.map(findRoot).find(Boolean) ?? "";
-  const under = (entries: readonly string[]): AnnotatedFile[] =>
-    files.filter(({ textPath, annotationPath }) =>
-      [textPath, annotationPath].some((path) => entries.some((entry) => isAtOrUnder(path, resolve(root, entry)))),
-    );
-  const stated = Object.values(root ? loadConfig(root).corpora : {})
-    .map(({ train, dev, test }) => ({ train: under(train), dev: under(dev), test: under(test) }))
-    .filter(({ train }) => train.length > 0);
-  return stated.length > 0 ? stated : [splitsByName(files)];
+/** Damaged lines of the log, and decisions about files that have gone and whose sentences none of these files has. */
+function projectProblems(project: Project, files: readonly LabelledFile[]): LocatedProblem[] {
+  const placed = new Set(
+    files.flatMap(({ labels }) =>
+      [...labels.placement.bySentence.values(), labels.placement.unplaced].flat().map(({ id }) => id),
+    ),
+  );
+  const lost = project.strayDecisions
+    .map((all) => all.filter(({ id }) => !placed.has(id)))
+    .filter(({ length }) => length > 0);
+  return [
+    ...project.problems.map(({ path, line, message }): LocatedProblem => ({
+      file: path,
+      line,
+      column: 1,
+      severity: "error",
+      code: "damaged-log",
+      message,
+    })),
+    ...lost.map((decisions): LocatedProblem => ({
+      file: join(project.root, PROJECT_FOLDER),
+      line: 1,
+      column: 1,
+      severity: "warning",
+      code: "unplaced-decision",
+      message: `${decisions[0]!.file} no longer exists, and none of the checked files has the sentences of its ${counted(decisions.length, "decision")}.`,
+    })),
+  ];
 }

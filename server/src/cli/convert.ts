@@ -4,11 +4,12 @@ import type { FormatName } from "../formats/annotatedFile";
 import { convert, targetNames, type ConvertOptions } from "../formats/convert/convert";
 import { writeOutput } from "../formats/convert/writeOutput";
 import { counted } from "../formats/wording";
-import { formatOption, readInput } from "./input";
+import { acceptScoredOption, formatOption, readInput } from "./input";
 
 interface Options extends ConvertOptions {
   readonly out?: string;
   readonly force?: boolean;
+  readonly acceptScored?: boolean;
   readonly format?: FormatName;
 }
 
@@ -16,7 +17,7 @@ const EXAMPLES = `
 Examples:
   nestling convert corpus/brat --to jsonl --out corpus.jsonl
   nestling convert train.conll --to conll --flat --out train.flat.conll
-  nestling convert predictions.jsonl --to bsnlp --out submission`;
+  nestling convert predictions.jsonl --accept-scored --to bsnlp --out submission`;
 
 export function addConvertCommand(program: Command): void {
   program
@@ -33,6 +34,7 @@ export function addConvertCommand(program: Command): void {
         .default("pipes"),
     )
     .option("--force", "replace what is already at --out")
+    .addOption(acceptScoredOption())
     .addOption(formatOption())
     .addHelpText("after", EXAMPLES)
     .action((paths: string[], options: Options, command: Command) => {

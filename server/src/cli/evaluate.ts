@@ -1,10 +1,13 @@
 import { Option, type Command } from "commander";
 import { UserError } from "../base/errors";
-import { flatten } from "../corpus/document";
+import { flatten, sentencesOf, type Document, type Sentence } from "../corpus/document";
 import { schemeNames, type SchemeName } from "../corpus/schemes";
+import { sameEntity, type Entity } from "../corpus/span";
 import type { FormatName } from "../formats/annotatedFile";
 import { isColumnFile } from "../formats/conll/read";
 import { readStrictly } from "../formats/conll/strict";
+import { withEntities } from "../project/labels";
+import type { LabelledFile } from "../project/read";
 import { align, type Side } from "../scoring/alignment";
 import { scoreByType, scoreNested, type NestedScores } from "../scoring/nested";
 import { alignColumns, percent } from "./columns";
@@ -47,15 +50,15 @@ export function addEvaluateCommand(program: Command): void {
 
 function evaluateNested({ gold, pred, flat, strict, json, format }: Options): void {
   let hasColumns = false;
-  const read = (paths: string[]): Side => {
-    const { files } = readInput(paths, { format });
+  const read = (paths: string[], acceptScored = false): Side => {
+    const { files } = readInput(paths, { format, acceptScored });
     hasColumns ||= files.some((file) => file.format === "conll");
     const documents = files
-      .flatMap((file) => (strict && isColumnFile(file) ? readStrictly(file, strict) : file.documents))
+      .flatMap((file) => (strict ? withoutBroken(file, strict) : file.documents))
       .map(({ id, sentences }) => ({ id, sentences: flat ? sentences.map(flatten) : sentences }));
     return { name: paths.join(", "), documents };
   };
-  const comparisons = align(read(gold), read(pred));
+  const comparisons = align(read(gold), read(pred, true));
   const scores = scoreNested(comparisons);
   if (scores.overall.gold === 0) {
     throw new UserError(`${gold.join(", ")} has no entities to score against.`, "Give the labelled files as --gold.");
@@ -68,6 +71,25 @@ function evaluateNested({ gold, pred, flat, strict, json, format }: Options): vo
     ? `Strict mode: entities whose tags break ${strict} were discarded.`
     : "Lenient mode: an I- tag may begin an entity, as in conlleval. See --strict.";
   console.log([nestedTable(scores), typeTable(byType), ...(hasColumns ? [reading] : [])].join("\n\n"));
+}
+
+/** The labels, less those whose tags break the scheme. */
+function withoutBroken({ documents, labels: { file } }: LabelledFile, scheme: SchemeName): readonly Document[] {
+  if (!isColumnFile(file)) return documents;
+  const [lenient, strict] = [sentencesOf(file.documents), sentencesOf(readStrictly(file, scheme))];
+  let index = -1;
+  const isIn = (all: readonly Sentence[], label: Entity): boolean =>
+    all[index]!.entities.some((each) => sameEntity(each, label));
+  return documents.map((document) => ({
+    ...document,
+    sentences: document.sentences.map((sentence) => {
+      index++;
+      return withEntities(
+        sentence,
+        sentence.entities.filter((label) => isIn(strict, label) || !isIn(lenient, label)),
+      );
+    }),
+  }));
 }
 
 function typeTable(byType: readonly (readonly [string, NestedScores])[]): string {

@@ -96,6 +96,6 @@ function readResponses({ pred, format }: Options): Map<string, readonly ListedMe
     return new Map(lists.map(({ id, mentions }) => [id, mentions]));
   }
   // The shared task lists outermost mentions only.
-  const { documents } = readInput(pred, { format });
+  const { documents } = readInput(pred, { format, acceptScored: true });
   return new Map(documents.map((each) => [each.id, mentionsOf({ ...each, sentences: each.sentences.map(flatten) })]));
 }

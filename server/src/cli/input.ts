@@ -1,12 +1,14 @@
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { Option } from "commander";
 import { getOrCreate } from "../base/collections";
-import { readConfiguredCorpus } from "../config/config";
-import { formatNames, type Problem, type ReadOptions } from "../formats/annotatedFile";
+import { isAtOrUnder } from "../base/paths";
+import { formatNames, type Problem } from "../formats/annotatedFile";
 import { diskFiles } from "../formats/files";
 import { UNREADABLE } from "../formats/open";
-import type { Corpus } from "../formats/readCorpus";
 import { LineIndex } from "../formats/text";
 import { counted } from "../formats/wording";
+import { readLabels, type LabelledFiles, type LabelOptions } from "../project/read";
+import type { Workspace } from "../project/workspace";
 
 const MOST_SHOWN = 5;
 const READ_OTHERWISE = ["encoding", "offset-convention", "extra-column", "no-entity-tags", "form-with-two-types"];
@@ -15,19 +17,37 @@ export function formatOption(): Option {
   return new Option("--format <name>", "the format of the input, if not the one detected").choices(formatNames);
 }
 
+export function acceptScoredOption(): Option {
+  return new Option(
+    "--accept-scored",
+    "take entities that have a score, as predict and suggest write them, for labels",
+  );
+}
+
 /** Reads a command's PATH arguments. Bad lines are reported on standard error and do not stop the command. */
-export function readInput(paths: readonly string[], options: Pick<ReadOptions, "format" | "plainText"> = {}): Corpus {
-  const corpus = readConfiguredCorpus(paths, { format: options.format, plainText: options.plainText });
-  warnAbout(corpus.problems);
-  return corpus;
+export function readInput(paths: readonly string[], options: LabelOptions = {}, workspace?: Workspace): LabelledFiles {
+  const { format, plainText, acceptScored } = options;
+  const input = readLabels(paths, { format, plainText, acceptScored }, workspace);
+  warnAbout(input.problems, paths);
+  for (const { path, line, message } of input.logProblems)
+    console.error(`${asGiven(path, paths)}:${line}:1: warning: ${message}`);
+  for (const notice of input.notices) console.error(notice);
+  return input;
+}
+
+/** A path as the user would write it, going by the arguments. */
+export function asGiven(path: string, given: readonly string[]): string {
+  const around = given.find((argument) => isAtOrUnder(path, resolve(argument)));
+  if (around !== undefined) return join(around, relative(around, path));
+  return given.some((argument) => isAbsolute(argument)) ? path : relative(".", path);
 }
 
 /** Mentions the problems that change what was read. `check` lists them all. */
-export function warnAbout(problems: readonly Problem[]): void {
+export function warnAbout(problems: readonly Problem[], given: readonly string[] = []): void {
   const serious = problems.filter(
     ({ severity, skipped, code }) => severity === "error" || skipped || READ_OTHERWISE.includes(code),
   );
-  for (const problem of locate(serious.slice(0, MOST_SHOWN)))
+  for (const problem of locate(serious.slice(0, MOST_SHOWN), given))
     console.error(formatProblem({ ...problem, severity: "warning" }));
   const lines = serious.filter((problem) => problem.skipped).length;
   const files = serious.filter((problem) => problem.code === UNREADABLE).length;
@@ -46,12 +66,12 @@ export interface LocatedProblem extends Pick<Problem, "severity" | "code" | "mes
   readonly column: number;
 }
 
-export function locate(problems: readonly Problem[]): LocatedProblem[] {
+export function locate(problems: readonly Problem[], given: readonly string[]): LocatedProblem[] {
   const indexes = new Map<string, LineIndex>();
   return problems.map(({ path, range, severity, code, message }) => {
     const index = (): LineIndex => getOrCreate(indexes, path, () => new LineIndex(diskFiles.read(path)?.text ?? ""));
     const { line, character } = range.from === 0 ? { line: 0, character: 0 } : index().positionAt(range.from);
-    return { file: path, line: line + 1, column: character + 1, severity, code, message };
+    return { file: asGiven(path, given), line: line + 1, column: character + 1, severity, code, message };
   });
 }
 

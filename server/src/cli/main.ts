@@ -9,6 +9,7 @@ import { addExportCommand } from "./export";
 import { addLspCommand } from "./lsp";
 import { addPredictCommand } from "./predict";
 import { addReportCommand } from "./report";
+import { addReviewCommand } from "./review";
 import { addStatsCommand } from "./stats";
 import { addSuggestCommand } from "./suggest";
 import { addSweepCommand } from "./sweep";
@@ -28,6 +29,7 @@ for (const addCommand of [
   addStatsCommand,
   addConvertCommand,
   addSuggestCommand,
+  addReviewCommand,
   addTrainCommand,
   addPredictCommand,
   addEvaluateCommand,

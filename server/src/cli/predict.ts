@@ -1,12 +1,11 @@
 import { Option, type Command } from "commander";
-import { findRoot, loadConfig } from "../config/config";
 import type { FormatName } from "../formats/annotatedFile";
 import { jsonlLine } from "../formats/jsonl/write";
 import type { DeviceChoice } from "../protocol/devices";
-import { applyRules, paperRules, type Rule } from "../review/rules";
-import { defaultDecoder, paperDecoder } from "../runs/decoder";
-import { predictEach } from "../worker/predictAll";
-import { startPredictor } from "../worker/predictorProcess";
+import { applyRules, paperRules } from "../corpus/rules";
+import { decoderOf } from "../runs/ranking";
+import { predictEach } from "../prediction/predictAll";
+import { startPredictor } from "../prediction/predictorProcess";
 import { formatOption, readInput } from "./input";
 import { deviceOption, threadsOption } from "./runOptions";
 
@@ -47,24 +46,21 @@ export function addPredictCommand(program: Command): void {
 
 async function predict(paths: string[], options: Options): Promise<void> {
   const { model, device = "auto", threads, float32, format } = options;
-  const { documents } = readInput(paths, { format, plainText: true });
-  const sentences = documents.flatMap((document) =>
-    document.sentences.map((sentence) => ({ document, sentence, tokens: sentence.tokens })),
-  );
-  const rules = rulesFor(options.rules, paths[0]!);
+  const { files } = readInput(paths, { format, plainText: true, acceptScored: true });
+  const sentences = files.flatMap(({ documents, project }) => {
+    const rules = options.rules === "config" ? project.config.rules : options.rules === "paper" ? paperRules : [];
+    return documents.flatMap((document) =>
+      document.sentences.map((sentence) => ({ document, sentence, tokens: sentence.tokens, rules })),
+    );
+  });
 
   const predictor = await startPredictor({ modelDirectory: model, device, threads, float32, tell: console.error });
   try {
-    const decode = options.decode === "paper" ? paperDecoder : defaultDecoder(model);
-    for await (const [{ document, sentence, tokens }, candidates] of predictEach(predictor, sentences)) {
+    const decode = decoderOf(model, options.decode);
+    for await (const [{ document, sentence, tokens, rules }, candidates] of predictEach(predictor, sentences)) {
       console.log(jsonlLine(document, sentence, applyRules(decode(tokens, candidates), rules)));
     }
   } finally {
     predictor.dispose();
   }
-}
-
-function rulesFor(which: Options["rules"], path: string): readonly Rule[] {
-  if (which === "config") return loadConfig(findRoot(path) ?? ".").rules;
-  return which === "paper" ? paperRules : [];
 }

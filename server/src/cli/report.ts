@@ -8,7 +8,7 @@ import { isReport, reportHtml } from "../report/page";
 import { Reporter } from "../report/reporter";
 import { performHere } from "../report/tasks";
 import { listRuns } from "../runs/store";
-import { predictAll } from "../worker/predictAll";
+import { predictAll } from "../prediction/predictAll";
 
 interface Options {
   readonly out?: string;
@@ -41,7 +41,7 @@ async function report(folders: string[], { out, json, force, projection }: Optio
   const runs = [...new Map(folders.flatMap(runsIn).map((run) => [run.directory, run])).values()];
   const reporter = new Reporter({
     perform(task, request) {
-      if (task === "project") console.error(`Projecting the spans of ${request.directory}`);
+      if (task === "project" && "directory" in request) console.error(`Projecting the spans of ${request.directory}`);
       return performHere(task, request);
     },
     predict: (modelDirectory, sentences) => predictAll(sentences, { modelDirectory, device: "cpu" }),

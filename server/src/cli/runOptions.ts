@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import { deviceNames } from "../protocol/devices";
 import { headNames, presetNames, type RunRequest } from "../protocol/runs";
 import { parseRenamings, parseTypes } from "../protocol/typeLists";
-import { formatOption } from "./input";
+import { acceptScoredOption, formatOption } from "./input";
 
 export interface RunOptions extends Omit<RunRequest, "train" | "supervision"> {
   readonly train?: string[];
@@ -19,6 +19,7 @@ export function addRunOptions(command: Command): Command {
       new Option("--dev-topic <name>", "take the dev set from the training files: this BSNLP topic").conflicts("dev"),
     )
     .option("--test <path...>", "scored at the end, with its nested labels (default: the dev set)")
+    .addOption(acceptScoredOption())
     .addOption(formatOption())
     .option("--rename <list>", "rename types on reading, as in PERSON=PER,GPE=LOC", renamings)
     .option("--types <list>", "predict and score only these types; the others are still trained on", parseTypes)

@@ -5,7 +5,7 @@ import type { FormatName } from "../formats/annotatedFile";
 import { documentsBySource } from "../formats/sources";
 import { counted } from "../formats/wording";
 import { alignColumns, percent } from "./columns";
-import { formatOption, readInput } from "./input";
+import { acceptScoredOption, formatOption, readInput } from "./input";
 
 export function addStatsCommand(program: Command): void {
   program
@@ -13,6 +13,7 @@ export function addStatsCommand(program: Command): void {
     .description("count documents, sentences, tokens and entities, by type and by source")
     .argument("<path...>", "files or folders")
     .option("--json", "print JSON")
+    .addOption(acceptScoredOption())
     .addOption(formatOption())
     .addHelpText("after", "\nExample:\n  nestling stats corpus/train.conll --json")
     .action((paths: string[], options: { json?: boolean; format?: FormatName }) => {

@@ -1,36 +1,27 @@
 import type { Command } from "commander";
+import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
-import { findRoot, loadConfig } from "../config/config";
-import { flatten, sentencesOf, type Document, type Sentence } from "../corpus/document";
+import { flatten, sentencesOf } from "../corpus/document";
 import { compareEntities } from "../corpus/span";
-import type { AnnotatedFile, FormatName } from "../formats/annotatedFile";
+import { undecided } from "../decisions/settle";
+import type { FormatName } from "../formats/annotatedFile";
 import { jsonlLine } from "../formats/jsonl/write";
 import { counted } from "../formats/wording";
-import type { DeviceChoice } from "../protocol/devices";
-import { Audit } from "../review/audit";
-import { DecisionLog } from "../review/decisions";
-import { UNDECIDED } from "../review/fileDecisions";
-import { Lexicon } from "../review/lexicon";
-import { suggestAll } from "../review/missed";
-import { ReviewQueue, type QueueSentence } from "../review/queue";
-import { DEFAULT_THRESHOLD, suggestInner } from "../review/ranking";
-import { readRunLexicon } from "../runs/results";
-import { predictAll } from "../worker/predictAll";
+import { isScored } from "../project/labels";
+import type { Project } from "../project/project";
+import { DEFAULT_THRESHOLD } from "../ranking/ranker";
+import { isTraining, Suggester } from "../review/suggester";
 import { formatOption, readInput } from "./input";
+import { modelAfterReading, type ModelOptions } from "./model";
 import { deviceOption, probability, threadsOption } from "./runOptions";
 
-interface Options {
-  readonly model?: string;
+interface Options extends ModelOptions {
   readonly lexicon?: string[];
   readonly threshold: number;
   readonly flat?: boolean;
   readonly missed?: boolean;
-  readonly device?: DeviceChoice;
-  readonly threads?: number;
   readonly format?: FormatName;
 }
-
-type Source = QueueSentence & { readonly document: Document; readonly sentence: Sentence };
 
 export function addSuggestCommand(program: Command): void {
   program
@@ -50,56 +41,46 @@ export function addSuggestCommand(program: Command): void {
 }
 
 async function suggest(paths: string[], options: Options): Promise<void> {
-  const { model, threshold, flat, missed, device = "auto", threads, format } = options;
-  if (missed && !model) throw new UserError("Only a model can find missed entities.", "Add --model.");
-  const { files } = readInput(paths, { format, plainText: missed });
-  const root = findRoot(paths[0]!);
-  const rules = root === undefined ? [] : loadConfig(root).rules;
-  const [log, audit] = root === undefined || flat ? [] : [new DecisionLog(root), new Audit(root)];
-  for (const { path, problems } of log && audit ? [log, audit] : []) {
-    for (const { line, message } of problems) console.error(`${path}:${line}:1: warning: ${message}`);
-  }
-
-  let sources = files.flatMap((file) => sourcesIn(file, log, flat));
-  const sentences = sources.map(({ sentence }) => sentence);
-  if (!missed && sentences.every(({ entities }) => entities.length === 0)) {
+  const { threshold, flat, missed, format } = options;
+  if (missed && !options.model) throw new UserError("Only a model can find missed entities.", "Add --model.");
+  const { files, documents, workspace } = readInput(paths, { format, plainText: missed, acceptScored: true });
+  if (!missed && sentencesOf(documents).every(({ entities }) => entities.length === 0)) {
     throw new UserError(
       `${paths.join(", ")} has no entities to look inside.`,
       "Label some, or add --model and --missed.",
     );
   }
-  if (model) {
-    const candidates = await predictAll(sentences, { modelDirectory: model, device, threads, tell: console.error });
-    sources = sources.map((source, index) => ({ ...source, candidates: candidates[index]! }));
+  const more = options.lexicon ? sentencesOf(readInput(options.lexicon).documents) : [];
+  const suggesters = new Map<Project, Suggester>();
+  for (const [project, own] of groupBy(files, ({ project }) => project)) {
+    const corpus = workspace.corpusAround(own.map(({ labels }) => labels.file));
+    await corpus.loaded;
+    corpus.update();
+    const { sentences } = corpus;
+    const named = new Set(own.map(({ textPath }) => textPath));
+    const model = await modelAfterReading(
+      sentences.filter(({ path, labels }) => named.has(path) || labels.history.length > 0),
+      options,
+    );
+    // Given nothing but dev or test files, their own outer labels are all the evidence there is.
+    const evidence = sentences.some(isTraining) ? more : [...more, ...sentences];
+    suggesters.set(project, await new Suggester(corpus, { model, evidence, learns: !flat }).ready());
   }
-  const lexicon = model ? readRunLexicon(model) : new Lexicon();
-  lexicon.add(sentences);
-  if (options.lexicon) lexicon.add(sentencesOf(readInput(options.lexicon).documents));
-  const queue = new ReviewQueue(lexicon);
-  queue.update(sources);
 
   let total = 0;
-  for (const { document, sentence, ...known } of sources) {
-    const ranking = { ...known, lexicon, rules, threshold, learner: queue.learner };
-    const suggestions = (missed ? suggestAll : suggestInner)(sentence, ranking).filter(
-      (suggestion) => !audit?.covers(sentence.tokens, suggestion),
-    );
-    const entities = [...sentence.entities, ...known.decided.accepted, ...suggestions].sort(compareEntities);
-    process.stdout.write(`${jsonlLine(document, sentence, entities)}\n`);
-    total += suggestions.length;
+  for (const { documents, labels, project } of files) {
+    const kind = missed ? (labels.isAnnotated ? "annotated" : "bare") : undefined;
+    for (const [documentIndex, document] of documents.entries()) {
+      const lines = labels.file.documents[documentIndex]!.sentences.map((sentence, sentenceIndex) => {
+        const decided = labels.at({ documentIndex, sentenceIndex });
+        const given = flat ? undecided(flatten(decided)) : decided;
+        const scored = flat ? [] : sentence.entities.filter(isScored);
+        const suggestions = suggesters.get(project)!.suggest(given, { threshold, missed: kind, scored });
+        total += suggestions.length;
+        return `${jsonlLine(document, sentence, [...given.entities, ...suggestions].sort(compareEntities))}\n`;
+      });
+      process.stdout.write(lines.join(""));
+    }
   }
-  console.error(`${counted(total, "suggestion")} in ${counted(sources.length, "sentence")}.`);
-}
-
-function sourcesIn(file: AnnotatedFile, log: DecisionLog | undefined, flat = false): Source[] {
-  const placed = log?.forFile(file);
-  const unlabelled = placed?.isUnlabelled ?? sentencesOf(file.documents).every(({ entities }) => entities.length === 0);
-  return file.documents.flatMap((document, documentIndex) =>
-    document.sentences.map((sentence, sentenceIndex) => ({
-      document,
-      sentence: flat ? flatten(sentence) : sentence,
-      decided: placed?.at({ documentIndex, sentenceIndex }) ?? UNDECIDED,
-      unlabelled,
-    })),
-  );
+  console.error(`${counted(total, "suggestion")} in ${counted(sentencesOf(documents).length, "sentence")}.`);
 }

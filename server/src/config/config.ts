@@ -13,9 +13,8 @@ import picomatch from "picomatch";
 import { UserError } from "../base/errors";
 import { projectPath, realPathOf, staysWithin } from "../base/paths";
 import { writeWhole } from "../base/writing";
-import type { ColumnOverrides, ReadOptions, TextEdit } from "../formats/annotatedFile";
+import type { ColumnOverrides, ReadOptions } from "../formats/annotatedFile";
 import { diskFiles, type FileSource } from "../formats/files";
-import { readCorpus, type Corpus, type CorpusOptions } from "../formats/readCorpus";
 import { LineIndex, lineEndOf } from "../formats/text";
 import { writeEdits } from "../formats/writeEdits";
 import { CONFIG_VERSION, configSchema, type Config } from "./schema";
@@ -41,7 +40,7 @@ export function loadConfig(root: string, files: FileSource = diskFiles): Config 
   return parseConfig(path, files.read(path)?.text ?? "");
 }
 
-function parseConfig(path: string, text: string): Config {
+export function parseConfig(path: string, text: string): Config {
   const value = parseJson(path, text) ?? {};
   const { version } = value as { version?: unknown };
   if (typeof version === "number" && version > CONFIG_VERSION) {
@@ -92,19 +91,6 @@ export function updateConfig(root: string, jsonPath: JSONPath, value: unknown): 
   else writeEdits(path, [{ range: { from: 0, to: before.length }, newText: after }], before);
 }
 
-/** The edits to the text of nestling.json that go with renaming a type: its `types` and its `rules`. */
-export function renameTypeInConfig(text: string, from: string, to: string): TextEdit[] {
-  const edits: TextEdit[] = [];
-  visit(text, {
-    onLiteralValue(value, offset, length, _line, _column, pathOf) {
-      const [key, , field] = pathOf();
-      if (value !== from || (key !== "types" && (key !== "rules" || field === "action"))) return;
-      edits.push({ range: { from: offset, to: offset + length }, newText: JSON.stringify(to) });
-    },
-  });
-  return edits;
-}
-
 /**
  * The corpora's files and folders as absolute paths, without those that lead out of the root, also by a link. The
  * editor changes every file of a corpus at once, and a cloned nestling.json must not aim that at other folders.
@@ -141,10 +127,4 @@ export function readOptionsOf(root: string, config: Config): ReadOptions {
       );
     },
   };
-}
-
-/** Reads a corpus with what the nestling.json above it says. */
-export function readConfiguredCorpus(paths: readonly string[], options: CorpusOptions = {}): Corpus {
-  const root = paths.map(findRoot).find(Boolean);
-  return readCorpus(paths, { ...(root !== undefined && readOptionsOf(root, loadConfig(root))), ...options });
 }

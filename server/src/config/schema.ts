@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { schemeNames } from "../corpus/schemes";
-import { ruleSchema } from "../review/rules";
+import { ruleSchema } from "../corpus/rules";
 
 export const CONFIG_VERSION = 1;
 
@@ -41,6 +41,16 @@ export const configSchema = z
       ),
     types: z.array(z.string().min(1)).optional().describe("The allowed entity types. Any other gets a warning."),
     rules: z.array(ruleSchema).default([]).describe("Guidelines that drop or retype suggested nestings."),
+    annotators: z
+      .array(z.string().min(1))
+      .default([])
+      .describe("Who shares the review, each by git's user.name. Everybody gets different questions."),
+    overlap: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0.1)
+      .describe("The share of the questions that go to two annotators as blind cards, to measure agreement."),
     model: z.string().min(1).optional().describe("The folder of the active model, relative to this file."),
   })
   .meta({ title: "Nestling project", allowComments: true, allowTrailingCommas: true });

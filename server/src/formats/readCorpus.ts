@@ -21,14 +21,20 @@ export interface Corpus {
 
 export interface CorpusOptions extends ReadOptions {
   readonly files?: FileSource;
+  /** Reads one file, in place of `openAnnotated`. */
+  readonly open?: Open;
 }
 
 /** Reads files and folders. A file that was named must be readable. In a folder, ordinary files are passed over. */
-export function readCorpus(paths: readonly string[], options: CorpusOptions = {}): Corpus {
-  const source = remembering(options.files ?? diskFiles);
+export function readCorpus(
+  paths: readonly string[],
+  { files: given = diskFiles, open: opener, ...options }: CorpusOptions = {},
+): Corpus {
+  const source = remembering(given);
   const byPath = new Map<string, AnnotatedFile>();
   const open = (path: string, readOptions: ReadOptions): AnnotatedFile | undefined => {
-    const file = byPath.get(resolve(path)) ?? openAnnotated(path, source, readOptions);
+    const file =
+      byPath.get(resolve(path)) ?? (opener ? opener(path, readOptions) : openAnnotated(path, source, readOptions));
     if (file) byPath.set(resolve(file.textPath), file).set(resolve(file.annotationPath), file);
     return file;
   };

@@ -5,15 +5,15 @@ import { encode, encodingTitles } from "./encoding";
 import { diskFiles } from "./files";
 import { applyEdits } from "./text";
 
-/** Edits a file on disk, all or nothing. `plannedOn` is the text that the edits' ranges refer to. */
+/** Edits a file on disk, all or nothing. `plannedOn` is the text that the edits' ranges refer to: none for a new file. */
 export function writeEdits(path: string, edits: readonly TextEdit[], plannedOn: string): void {
   writeWhole(path, editedBytes(path, edits, plannedOn));
 }
 
 /** The file's own encoding and BOM, and every byte outside the edits as it was. */
 function editedBytes(path: string, edits: readonly TextEdit[], plannedOn: string): Buffer {
-  const source = diskFiles.read(path);
-  if (source?.text !== plannedOn) {
+  const source = diskFiles.read(path) ?? { text: "", encoding: "utf8", bom: false };
+  if (source.text !== plannedOn) {
     throw new UserError(`${path} has changed on disk since it was read, so it was not edited.`, "Try again.");
   }
   const encoding = encodingTitles[source.encoding];

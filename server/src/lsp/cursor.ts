@@ -2,12 +2,14 @@ import type { Location } from "vscode-languageserver";
 import type { TextRange } from "../corpus/document";
 import { overlaps, widthOf, type Entity, type Span } from "../corpus/span";
 import type { AnnotatedFile, Problem } from "../formats/annotatedFile";
-import type { Suggestion } from "../review/ranking";
+import { tokensIn } from "../formats/prose";
+import { decisionProblems } from "../project/problems";
+import type { Suggestion } from "../ranking/ranker";
 import { problemsShownIn } from "./features/problems";
-import { labelsIn, placesOf, tokensUnder, touches, type Mention, type Place } from "./places";
+import { labelsIn, placesIn, placesOf, sentencesTouching, touches, type Mention, type Place } from "../project/places";
 import type { Service } from "./service";
-import type { FileSuggestions } from "./suggestions";
-import type { Corpus } from "./workspace/corpus";
+import { FileSuggestions } from "./suggestions";
+import type { Corpus } from "../project/corpus";
 import { pathOf } from "./workspace/paths";
 import type { PlacedText } from "./workspace/placedText";
 
@@ -33,11 +35,11 @@ export class Cursor {
     readonly path: string,
     readonly location: Location,
   ) {
-    this.text = service.workspace.buffers.placed(path);
+    this.text = service.buffers.placed(path);
     this.range = this.text.offsets(location.range);
     this.tokens = path === file.textPath ? tokensUnder(file, this.text, this.range) : [];
     this.corpus = service.workspace.corpusOf(file);
-    this.view = service.suggestionsFor(file);
+    this.view = new FileSuggestions(file, service);
   }
 
   /** Narrowest first, except that an entity whose own tag is under the cursor leads. */
@@ -58,8 +60,10 @@ export class Cursor {
   get problems(): Problem[] {
     const { start, end } = this.location.range;
     const near = this.path === this.file.annotationPath ? this.text.lines(start.line, end.line) : this.range;
-    const places = this.path === this.file.textPath ? this.tokens : placesOf(this.file);
-    const shown = problemsShownIn(this.path, this.text, this.file, this.corpus.problemsOf(this.file, places));
+    const shown = problemsShownIn(this.path, this.text, this.file, [
+      ...this.file.problems,
+      ...decisionProblems(this.view.labels),
+    ]);
     return shown.filter(({ range }) => touches(range, near));
   }
 
@@ -68,4 +72,19 @@ export class Cursor {
       .flatMap((place) => mentionsIn(place).filter(({ entity }) => overlaps(entity, place.span)))
       .sort((a, b) => widthOf(a.entity) - widthOf(b.entity));
   }
+}
+
+/** The tokens under a cursor or selection, in each sentence. In a column file a token stands for its whole line. */
+function tokensUnder(file: AnnotatedFile, text: PlacedText, selected: TextRange): (Place & { span: Span })[] {
+  const { from, to } = file.format === "conll" ? wholeLines(text, selected) : selected;
+  // A cursor touches the tokens on both sides of it. A selection must take in a character.
+  const reach = from === to ? 1 : 0;
+  return placesIn(file, sentencesTouching(file, { from, to }))
+    .map((place) => ({ ...place, span: tokensIn(place.sentence.tokenRanges, { from: from - reach, to: to + reach }) }))
+    .filter(({ span }) => span.start < span.end);
+}
+
+function wholeLines(text: PlacedText, selected: TextRange): TextRange {
+  const { start, end } = text.range(selected);
+  return text.lines(start.line, end.character === 0 && end.line > start.line ? end.line - 1 : end.line);
 }

@@ -19,6 +19,3 @@ export interface Host {
   tell(level: "info" | "error", message: string): void;
   log(error: unknown): void;
 }
-
-/** The user dismissed a question, which ends the command without a word. */
-export class Declined extends Error {}

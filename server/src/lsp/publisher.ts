@@ -1,18 +1,15 @@
+import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
 import type { LineRange } from "../protocol/editor";
 import { diagnosticsOf, projectDiagnostics, wholeFileDiagnostic } from "./features/diagnostics";
 import { paintingOf } from "./features/painting";
 import { sceneOf } from "./scene";
-import type { Service } from "./service";
+import { extents, type Extent, type Service } from "./service";
 import { FileSuggestions } from "./suggestions";
 import type { OpenBuffer } from "./workspace/openBuffer";
 
 /** Predictions and the files of a corpus arrive many to the second, and the screen need not follow those out of sight. */
 const BACKGROUND_DELAY_MS = 150;
-
-/** Whose suggestions a pass works out anew, from the least to the most. The rest follow when the user pauses. */
-const extents = ["edited", "visible", "all"] as const;
-type Extent = (typeof extents)[number];
 
 const PAUSE_MS = 300;
 
@@ -24,7 +21,7 @@ export class Publisher {
   private readonly viewports = new Map<string, readonly LineRange[]>();
   /** What each document was last sent, so that one that has not changed is sent nothing. */
   private readonly sent = new Map<string, string>();
-  private readonly faultyFiles = new Set<string>();
+  private faultyFiles: string[] = [];
   private timer: NodeJS.Timeout | undefined;
   private readonly views = new Map<string, FileSuggestions>();
   /** What the timer is set for, if for something that cannot wait. */
@@ -32,8 +29,12 @@ export class Publisher {
   private isDisposed = false;
 
   constructor(private readonly service: Service) {
-    service.onDidChange(() => this.refreshLater());
-    service.predictions.onDidPredict((sentences) => {
+    service.on("change", () => this.refreshLater());
+    service.on("act", (extent) => this.refresh(extent));
+    service.on("look", (path, visible) => this.look(path, visible));
+    service.on("close", (path, uri) => this.forget(path, uri));
+    service.on("dispose", () => this.dispose());
+    service.predictions.on("predict", (sentences) => {
       const isAwaited = [...this.views.values()].some((view) => sentences.some((sentence) => view.shows(sentence)));
       if (isAwaited) this.refresh("visible");
       else this.refreshLater();
@@ -41,7 +42,7 @@ export class Publisher {
   }
 
   /** After the messages that have already arrived, so that a burst of keystrokes costs one pass. */
-  refresh(extent: Extent = "all"): void {
+  private refresh(extent: Extent = "all"): void {
     if (this.isDisposed) return;
     if (!this.urgent) {
       clearTimeout(this.timer);
@@ -50,14 +51,14 @@ export class Publisher {
     if (!this.urgent || extents.indexOf(extent) > extents.indexOf(this.urgent)) this.urgent = extent;
   }
 
-  look(path: string, visible: readonly LineRange[]): void {
+  private look(path: string, visible: readonly LineRange[]): void {
     if (visible.length === 0) return;
     this.viewports.delete(path);
     this.viewports.set(path, visible);
     this.refresh();
   }
 
-  forget(path: string, uri: string): void {
+  private forget(path: string, uri: string): void {
     this.viewports.delete(path);
     this.views.delete(path);
     this.service.predictions.want(path, []);
@@ -65,7 +66,7 @@ export class Publisher {
   }
 
   /** No pass may follow, since one would load the model again. */
-  dispose(): void {
+  private dispose(): void {
     clearTimeout(this.timer);
     this.isDisposed = true;
   }
@@ -74,7 +75,7 @@ export class Publisher {
   publish(extent: Extent = "all"): void {
     if (extent === "all") this.views.clear();
     const order = [...this.viewports.keys()];
-    const buffers = this.service.workspace.buffers.all().sort((a, b) => order.indexOf(a.path) - order.indexOf(b.path));
+    const buffers = this.service.buffers.all().sort((a, b) => order.indexOf(a.path) - order.indexOf(b.path));
     const corpusFiles = buffers.filter((buffer) => this.publishSafely(buffer, extent));
     this.publishProjectFaults();
     // Changes that this pass caused, by reading a file anew, are already in it.
@@ -104,7 +105,7 @@ export class Publisher {
   }
 
   private publishFor({ path, uri, version }: OpenBuffer, extent: Extent): boolean {
-    const { host, workspace, predictions } = this.service;
+    const { host, workspace, buffers, predictions } = this.service;
     const file = workspace.fileAt(path);
     if (!file) {
       if (this.sent.has(path)) host.paint?.({ uri, version, marks: [], captions: [] });
@@ -121,7 +122,7 @@ export class Publisher {
     const diagnostics = diagnosticsOf(scene);
     const painting = host.paint && paintingOf(scene, version);
     // The stamp is there because an editor keeps its quick fixes, which edit that file, until diagnostics arrive.
-    const content = JSON.stringify([version, workspace.buffers.stamp(file.annotationPath), diagnostics, painting]);
+    const content = JSON.stringify([version, buffers.stamp(file.annotationPath), diagnostics, painting]);
     if (!this.isNews(path, content)) return true;
     host.publish(uri, version, diagnostics);
     if (painting) host.paint?.(painting);
@@ -129,12 +130,15 @@ export class Publisher {
   }
 
   private publishProjectFaults(): void {
-    const { host, workspace } = this.service;
-    for (const { path, problems } of workspace.openProjects.flatMap(({ faults }) => faults)) {
-      if (problems.length === 0 && !this.faultyFiles.delete(path)) continue;
-      if (problems.length > 0) this.faultyFiles.add(path);
-      host.publish(workspace.buffers.uriOf(path), undefined, projectDiagnostics(problems));
+    const { host, workspace, buffers } = this.service;
+    const byPath = groupBy(
+      workspace.openProjects.flatMap(({ problems }) => problems),
+      ({ path }) => path,
+    );
+    for (const path of new Set([...this.faultyFiles, ...byPath.keys()])) {
+      host.publish(buffers.uriOf(path), undefined, projectDiagnostics(byPath.get(path) ?? []));
     }
+    this.faultyFiles = [...byPath.keys()];
   }
 
   private isNews(path: string, content: string): boolean {

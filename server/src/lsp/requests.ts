@@ -1,19 +1,12 @@
-import {
-  LSPErrorCodes,
-  Range,
-  ResponseError,
-  type ClientCapabilities,
-  type Connection,
-  type Position,
-} from "vscode-languageserver";
-import { messageOf, UserError } from "../base/errors";
+import { Range, type ClientCapabilities, type Connection, type Position } from "vscode-languageserver";
+import { UserError } from "../base/errors";
+import { executeCommand } from "./commands";
 import { Cursor } from "./cursor";
 import { codeActions } from "./features/codeActions";
 import { completions } from "./features/completion";
 import { hover } from "./features/hover";
 import { allMentions, definitions } from "./features/navigation";
 import { folds, outline } from "./features/outline";
-import { renameEdit, typeToRename } from "./features/rename";
 import type { Service } from "./service";
 
 interface Request {
@@ -57,13 +50,18 @@ export function answerRequests(connection: Connection, service: Service, capabil
   connection.onFoldingRanges(answering(({ file, text }) => folds(file, text, foldLimit)));
   connection.onDefinition(answering((cursor) => definitions(service, cursor)));
   connection.onCompletion(answering(completions));
-  connection.onPrepareRename(answering(typeToRename));
-  connection.onRenameRequest(
-    answering((cursor, { newName }) =>
-      renameEdit(service, cursor, newName).catch(
-        (error: unknown) => new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error)),
-      ),
+  // Editors need a range on the cursor's line, and any will do.
+  connection.onPrepareRename(
+    answering(({ entities: [mention], location }) =>
+      mention ? { range: location.range, placeholder: mention.entity.type } : null,
     ),
+  );
+  // A rename is a step like any other, so the server makes its edits and leaves the editor none to make.
+  connection.onRenameRequest(
+    answering(({ entities: [mention], location }, { newName }) => {
+      if (mention) void executeCommand(service, "nestling.renameType", [location, mention.entity.type, newName]);
+      return { changes: {} };
+    }),
   );
   connection.onReferences(answering((cursor) => allMentions(service, cursor)));
 }

@@ -1,12 +1,13 @@
 import type { TextRange } from "../corpus/document";
 import type { AnnotatedFile, Problem } from "../formats/annotatedFile";
+import { decisionProblems } from "../project/problems";
 import type { LineRange, Settings } from "../protocol/editor";
-import type { Suggestion } from "../review/ranking";
+import type { Suggestion } from "../ranking/ranker";
 import { problemsShownIn } from "./features/problems";
-import { placesOf, sentencesTouching, type Mention, type Place } from "./places";
+import { sentencesTouching, type Mention, type Place } from "../project/places";
 import type { Service } from "./service";
 import type { FileSuggestions } from "./suggestions";
-import type { Corpus } from "./workspace/corpus";
+import type { Corpus } from "../project/corpus";
 import type { PlacedText } from "./workspace/placedText";
 
 /** One open document at one moment: what its diagnostics and decorations are made from. */
@@ -27,17 +28,15 @@ export interface Scene {
 }
 
 export function sceneOf(service: Service, view: FileSuggestions, path: string, visible: readonly LineRange[]): Scene {
-  const { workspace, settings } = service;
-  const { file } = view;
-  const text = workspace.buffers.placed(path);
+  const { buffers, settings } = service;
+  const { file, corpus } = view;
+  const text = buffers.placed(path);
   const focus = text.lines(visible[0]!.first, visible[0]!.last);
-  const corpus = workspace.corpusOf(file);
   // The user works on the text, so the annotation file of a pair shows no suggestions.
   const nearby =
     path === file.textPath
       ? view.around(sentencesTouching(file, focus), settings.suggestionLimit)
       : { searched: [], found: [] };
-  const places = path === file.textPath ? nearby.searched : placesOf(file);
-  const problems = problemsShownIn(path, text, file, corpus.problemsOf(file, places));
+  const problems = problemsShownIn(path, text, file, [...file.problems, ...decisionProblems(view.labels)]);
   return { path, text, file, corpus, settings, visible, focus, problems, view, ...nearby };
 }

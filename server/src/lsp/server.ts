@@ -8,11 +8,12 @@ import {
 } from "vscode-languageserver";
 import { version } from "../../../package.json";
 import { scrolled, trustGranted, type InitializationOptions } from "../protocol/editor";
-import { startPredictor } from "../worker/predictorProcess";
+import { startPredictor } from "../prediction/predictorProcess";
 import { commands, executeCommand } from "./commands";
 import { connectionHost } from "./connectionHost";
 import { answerRequests } from "./requests";
-import { registerReview } from "./review";
+import { Publisher } from "./publisher";
+import { registerReview } from "./reviewPanel";
 import { registerRuns } from "./runs";
 import { Service } from "./service";
 import { pathOf } from "./workspace/paths";
@@ -33,6 +34,7 @@ const capabilities: ServerCapabilities = {
 export function serve(connection: Connection): void {
   connection.onInitialize((params) => {
     const service = createService(connection, params);
+    new Publisher(service);
     followEditor(connection, service, params);
     answerRequests(connection, service, params.capabilities);
     connection.onExecuteCommand(({ command, arguments: args }) => executeCommand(service, command, args));

@@ -1,29 +1,27 @@
-import { join, relative, resolve, sep } from "node:path";
-import { Emitter, type TextDocumentContentChangeEvent } from "vscode-languageserver";
-import { UserError } from "../base/errors";
-import { isAtOrUnder } from "../base/paths";
+import { EventEmitter } from "node:events";
+import { join, resolve } from "node:path";
+import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
+import { messageOf, UserError } from "../base/errors";
+import { isAtOrUnder, projectPath, withLowerDrive } from "../base/paths";
 import { CONFIG_NAME, updateConfig } from "../config/config";
-import type { AnnotatedFile } from "../formats/annotatedFile";
-import type { FileSource } from "../formats/files";
+import { takeBack } from "../editing/inverse";
+import type { Step } from "../editing/step";
+import { Writer, type Applied, type ApplyOptions } from "../editing/writer";
+import { ActiveModel } from "../prediction/activeModel";
+import { Predictions } from "../prediction/predictions";
+import type { Corpus } from "../project/corpus";
+import type { Project } from "../project/project";
+import { Workspace } from "../project/workspace";
 import type { LineRange, Settings } from "../protocol/editor";
 import type { Predictor } from "../protocol/predictor";
-import { Bulk } from "./editing/bulk";
-import { Decider } from "./editing/decider";
-import { Delivery } from "./editing/delivery";
-import { HandEdits } from "./editing/handEdits";
-import { History } from "./editing/history";
-import { NestingRules } from "./editing/nestingRules";
+import type { Review } from "../review/review";
 import type { Host } from "./host";
-import { ActiveModel } from "./model/activeModel";
-import { Predictions } from "./model/predictions";
-import { Publisher } from "./publisher";
-import { Review } from "./review/review";
-import type { Services } from "./services";
+import { OpenDocuments } from "./openDocuments";
+import { PartialUndo } from "./partialUndo";
+import { Reviews } from "./reviews";
 import { parseSettings } from "./settings";
-import { FileSuggestions } from "./suggestions";
-import { pathOf, withLowerDrive } from "./workspace/paths";
-import type { Project } from "./workspace/project";
-import { Workspace } from "./workspace/workspace";
+import { Buffers } from "./workspace/buffers";
+import { pathOf } from "./workspace/paths";
 
 export interface ServiceOptions {
   readonly host: Host;
@@ -36,46 +34,54 @@ export interface ServiceOptions {
   readonly startPredictor: (directory: string, settings: Settings) => Promise<Predictor>;
 }
 
-/** The language server's state, with no connection. The functions in features/ answer requests from it. */
-export class Service implements Services {
-  private readonly changed = new Emitter<void>();
+/** Whose suggestions must be worked out anew at once, from the least to the most. The rest follow when the user pauses. */
+export const extents = ["edited", "visible", "all"] as const;
+export type Extent = (typeof extents)[number];
+
+interface Events {
   /** Something that suggestions rest on has changed: a file, a decision, a setting or the model. */
-  readonly onDidChange = this.changed.event;
+  change: [];
+  /** The user has done something, and waits to see it. */
+  act: [Extent];
+  look: [path: string, visible: readonly LineRange[]];
+  close: [path: string, uri: string];
+  dispose: [];
+}
+
+/** The core, set up for an editor, with no connection. Features, commands and panels answer from it. */
+export class Service extends EventEmitter<Events> {
   readonly host: Host;
+  readonly buffers = new Buffers();
   readonly workspace: Workspace;
   readonly model: ActiveModel;
   readonly predictions: Predictions;
-  readonly history = new History();
-  readonly delivery: Delivery;
-  readonly decider: Decider;
-  readonly handEdits: HandEdits;
-  readonly nestingRules = new NestingRules(this);
-  readonly publisher: Publisher;
-  readonly bulk: Bulk;
-  readonly review: Review;
+  readonly documents: OpenDocuments;
+  readonly writer: Writer;
+  readonly reviews: Reviews;
   trusted: boolean;
   settings: Settings;
   /** The corpus file that the user was last seen in. */
   lastPath: string | undefined;
   private lastAction: Promise<unknown> = Promise.resolve();
+  private readonly recovered = new WeakSet<Project>();
+  private readonly partialUndo = new PartialUndo();
+  private isActing = false;
 
   constructor({ host, folders, trusted, settings, versionedEdits, startPredictor }: ServiceOptions) {
+    super();
     this.host = host;
     this.trusted = trusted;
     this.settings = parseSettings(settings);
-    this.workspace = new Workspace(folders, (error) => host.log(error));
+    this.workspace = new Workspace({ files: this.buffers, folders, onError: (error) => host.log(error) });
     this.model = new ActiveModel((directory) => startPredictor(directory, this.settings));
     this.predictions = new Predictions(this.model);
-    this.delivery = new Delivery(this.workspace.buffers, host, versionedEdits, (path) => this.filesChanged([path]));
-    this.bulk = new Bulk(this.workspace, this.delivery, this.history, host, (paths) => this.filesChanged(paths));
-    this.decider = new Decider(this.workspace, this.delivery, this.bulk, this.history, host);
-    this.handEdits = new HandEdits(this.workspace, this.delivery, this.history, this.decider);
-    this.review = new Review(this);
-    this.publisher = new Publisher(this);
-    this.workspace.onDidChange(() => void this.changed.fire());
-    this.model.onDidChange((status) => {
+    this.reviews = new Reviews(this.predictions);
+    this.documents = new OpenDocuments(this.buffers, host, versionedEdits, () => this.emit("change"));
+    this.writer = new Writer(this.workspace, this.documents, () => this.settings.author);
+    this.workspace.on("change", () => this.emit("change"));
+    this.model.on("change", (status) => {
       host.showModel(status);
-      this.changed.fire();
+      this.emit("change");
     });
   }
 
@@ -96,49 +102,71 @@ export class Service implements Services {
     return project && named !== undefined ? withLowerDrive(resolve(project.root, named)) : undefined;
   }
 
-  get files(): FileSource {
-    return this.workspace.buffers;
+  reviewOf(corpus: Corpus): Review {
+    return this.reviews.reviewOf(corpus, this.writer.authorIn(corpus.project), this.settings.threshold ?? undefined);
   }
 
-  suggestionsFor(file: AnnotatedFile, predictions: Pick<Predictions, "cached"> = this.predictions): FileSuggestions {
-    const { workspace, settings, review } = this;
-    return new FileSuggestions(file, { workspace, settings, review, predictions });
-  }
-
-  /** Runs actions that change files one at a time, so that none plans on what another is still changing. */
+  /** Runs actions one at a time and in the order asked, so that none plans on what another is still changing. */
   exclusively<Result>(action: () => Promise<Result> | Result): Promise<Result> {
-    const result = this.lastAction.then(action).finally(() => {
-      this.changed.fire();
-      this.publisher.refresh("visible");
-    });
+    const result = this.lastAction
+      .then(() => {
+        this.isActing = true;
+        return action();
+      })
+      .finally(() => {
+        this.isActing = false;
+        this.emit("change");
+        this.emit("act", "visible");
+      });
     this.lastAction = result.catch(() => {});
     return result;
+  }
+
+  /** Applies a step to the project of a file. Call it within `exclusively`. */
+  async apply(path: string, step: Step, options?: ApplyOptions): Promise<Applied> {
+    const applied = await this.writer.apply(this.workspace.projectOf(path), step, options);
+    this.partialUndo.watch(applied, (each) => this.buffers.get(each)?.shown.length ?? NaN);
+    return applied;
   }
 
   open(uri: string, version: number, text: string): void {
     const path = pathOf(uri);
     if (path === undefined) return;
-    this.workspace.buffers.open(path, uri, version, text);
-    this.publisher.refresh();
+    this.buffers.open(path, uri, version, text);
+    this.emit("act", "all");
   }
 
   change(uri: string, version: number, changes: TextDocumentContentChangeEvent[]): void {
-    this.workspace.buffers.get(pathOf(uri) ?? "")?.update(changes, version);
-    this.publisher.refresh("edited");
+    const buffer = this.buffers.get(pathOf(uri) ?? "");
+    if (!buffer) return;
+    buffer.update(changes, version);
+    this.emit("act", "edited");
+    const undone = this.partialUndo.check(buffer.path, buffer.shown);
+    if (!undone || this.isActing) return;
+    const project = this.workspace.projectOf(buffer.path);
+    this.inBackground(async () => {
+      if (await this.host.offer(undone.question, "Undo it everywhere"))
+        await this.exclusively(() => takeBack(this.writer, project, undone.step));
+    });
   }
 
   close(uri: string): void {
     const path = pathOf(uri);
     if (path === undefined) return;
-    this.workspace.buffers.close(path);
-    this.publisher.forget(path, uri);
+    this.buffers.close(path);
+    this.emit("close", path, uri);
     this.filesChanged([path]);
   }
 
   /** These lines of a document are on screen. */
   look(uri: string, visible: readonly LineRange[]): void {
     const path = pathOf(uri);
-    if (path !== undefined) this.publisher.look(path, visible);
+    if (path !== undefined) this.emit("look", path, visible);
+  }
+
+  /** For what nobody waits for. A failure becomes a message. */
+  inBackground(action: () => Promise<unknown>): void {
+    action().catch((error: unknown) => this.host.tell("error", messageOf(error)));
   }
 
   /** The user is in this corpus file, so its project's model is the one to suggest with. */
@@ -149,15 +177,11 @@ export class Service implements Services {
 
   filesChanged(paths: readonly string[]): void {
     // Training writes there several times a second.
-    const relevant = paths.filter((path) => !/[\\/](\.git|\.nestling[\\/]runs)[\\/]/.test(path));
+    const relevant = paths.filter((path) => !/[\\/](\.git|\.nestling[\\/](runs|journal))[\\/]/.test(path));
     if (relevant.length === 0) return;
     this.workspace.refresh(relevant);
     this.followConfig();
-    this.changed.fire();
-  }
-
-  auditChanged(): void {
-    this.changed.fire();
+    this.emit("change");
   }
 
   configure(section: unknown): void {
@@ -166,7 +190,7 @@ export class Service implements Services {
     this.settings = parseSettings(section);
     if (runtime() !== before) this.model.unload();
     this.followConfig();
-    this.changed.fire();
+    this.emit("change");
   }
 
   grantTrust(): void {
@@ -182,12 +206,12 @@ export class Service implements Services {
     // A folder that is no model is refused here, before nestling.json is touched.
     if (directory !== undefined) await this.model.replaceWith(withLowerDrive(directory));
     const inside = directory !== undefined && isAtOrUnder(directory, root);
-    updateConfig(root, ["model"], inside ? relative(root, directory).replaceAll(sep, "/") : directory);
+    updateConfig(root, ["model"], inside ? projectPath(root, directory) : directory);
     this.followConfig();
   }
 
   dispose(): void {
-    this.publisher.dispose();
+    this.emit("dispose");
     this.model.unload();
   }
 
@@ -195,7 +219,10 @@ export class Service implements Services {
   private followConfig(): void {
     const { project } = this;
     if (!this.trusted) return this.model.unload("untrusted");
-    if (project) this.bulk.recover(project);
+    if (project && !this.recovered.has(project)) {
+      this.recovered.add(project);
+      this.inBackground(() => this.exclusively(() => this.writer.recover(project)));
+    }
     const directory = this.activeModel;
     if (directory === undefined) this.model.unload();
     else if (directory !== this.model.directory && this.lastPath) this.model.load(directory);

@@ -3,6 +3,7 @@ import { deviceNames } from "../protocol/devices";
 import type { Settings } from "../protocol/editor";
 
 const schema = z.object({
+  author: z.string().catch(""),
   device: z.enum(deviceNames).catch("auto"),
   nodePath: z.string().catch(""),
   threads: z.int().nonnegative().catch(0),

@@ -1,60 +1,82 @@
-import { sameItems } from "../base/collections";
-import type { LabelledSentence, Sentence } from "../corpus/document";
-import { sameEntity, type Entity, type Span } from "../corpus/span";
+import type { Sentence } from "../corpus/document";
+import { contains, type Candidate, type Entity, type Span } from "../corpus/span";
+import type { SentenceLabels } from "../decisions/settle";
 import type { AnnotatedFile } from "../formats/annotatedFile";
 import { sentenceAt } from "../formats/changes";
 import { isColumnFile } from "../formats/conll/read";
-import type { FileDecisions, SentenceDecisions } from "../review/fileDecisions";
-import { suggestAll } from "../review/missed";
-import type { Suggestion } from "../review/ranking";
-import type { Predictions } from "./model/predictions";
-import { placesIn, placesOf, type Mention, type Place } from "./places";
+import type { Corpus } from "../project/corpus";
+import { isScored, sameSentence, type FileLabels } from "../project/labels";
+import { placesIn, placesOf, type Mention, type Place } from "../project/places";
+import { describeEvidence } from "../ranking/evidence";
+import type { Suggestion } from "../ranking/ranker";
+import type { Suggester } from "../review/suggester";
 import type { Service } from "./service";
 
 /** How far from the screen suggestions are looked for, which bounds the work of a keystroke and of the model. */
 const NEARBY_SENTENCES = 1000;
 
-interface Sources extends Pick<Service, "workspace" | "settings" | "review"> {
-  readonly predictions: Pick<Predictions, "cached">;
-}
-
-interface Ranked {
-  readonly suggestions: readonly Suggestion[];
-  readonly decided: SentenceDecisions | undefined;
-}
-
 /** What is suggested in one reading of a file. Every feature asks here. Make a new one after any change. */
 export class FileSuggestions {
-  private readonly ranked: WeakMap<Sentence, Ranked>;
+  readonly labels: FileLabels;
+  readonly corpus: Corpus;
+  /** Dev and test are labelled by blind cards alone, so that no suggestion shapes them. */
+  readonly isHeldOut: boolean;
+  private readonly ranked: WeakMap<Sentence, readonly Suggestion[]>;
+  private readonly suggester: Suggester;
   private onScreen: readonly Place[] = [];
-  private rank: ((place: Place) => Ranked) | undefined;
-  private readonly lags: boolean;
-  private readonly decisions: FileDecisions | undefined;
+  private isAnnotated: boolean | undefined;
 
-  /** With `earlier`, only the sentences edited since are ranked, or the visible ones too, and the lexicon may lag. */
+  /** With `earlier`, only the sentences edited since are ranked, or the visible ones too, and the ranking may lag. */
   constructor(
     readonly file: AnnotatedFile,
-    private readonly service: Sources,
+    private readonly service: Service,
     earlier?: FileSuggestions,
     private readonly renewsVisible = false,
   ) {
+    this.labels = service.workspace.labelsOf(file);
+    this.corpus = service.workspace.corpusOf(file);
+    this.isHeldOut = this.corpus.project.splitOf(file) !== "train";
+    this.suggester = service.reviews.suggesterOf(this.corpus);
     this.ranked = earlier?.ranked ?? new WeakMap();
-    if (earlier && earlier.file !== file && !isColumnFile(file)) this.inherit(earlier.file);
-    this.lags = earlier !== undefined;
-    this.decisions = service.workspace.projectOf(file.textPath).decisionsIfReadable?.forFile(file);
+    if (earlier && earlier.file !== file && !isColumnFile(file)) this.inherit(earlier);
+    if (!earlier || renewsVisible) this.suggester.refresh();
   }
 
   in(place: Place): Mention<Suggestion>[] {
-    return this.rankedAt(place).suggestions.map((entity) => ({ ...place, entity }));
+    let suggestions = this.ranked.get(place.sentence);
+    if (!suggestions) this.ranked.set(place.sentence, (suggestions = this.rank(place)));
+    return suggestions.map((entity) => ({ ...place, entity }));
   }
 
-  decided(place: Place): SentenceDecisions | undefined {
-    return this.ranked.get(place.sentence)?.decided ?? this.decisions?.at(place.at);
+  /** @param predictions By default, what the active model has said so far. */
+  rank({ sentence, at }: Place, predictions?: readonly Candidate[]): Suggestion[] {
+    if (this.isHeldOut) return [];
+    const { suggester, service, corpus } = this;
+    const labels = this.labels.at(at);
+    const missed = suggester.model && ((this.isAnnotated ??= this.labels.isAnnotated) ? "annotated" : "bare");
+    const threshold = service.settings.threshold ?? undefined;
+    const all = suggester.suggest(labels, {
+      threshold,
+      missed,
+      predictions,
+      scored: sentence.entities.filter(isScored),
+    });
+    if (all.length === 0 || corpus.project.config.annotators.length < 2) return all;
+    const hidden = labels.entities.filter((outer) => service.reviewOf(corpus).isHidden(labels.tokens, outer));
+    return all.filter((suggestion) => !hidden.some((outer) => contains(outer, suggestion)));
   }
 
-  /** The sentence's labels, and the accepted entities that only the decisions file holds. */
-  entitiesIn(place: Place): Entity[] {
-    return [...place.sentence.entities, ...(this.decided(place)?.accepted ?? [])];
+  decided(place: Place): SentenceLabels {
+    return this.labels.at(place.at);
+  }
+
+  entitiesIn(place: Place): readonly Entity[] {
+    return this.decided(place).entities;
+  }
+
+  evidenceFor({ sentence, entity }: Mention<Suggestion>): string[] {
+    const { ranker, model } = this.suggester;
+    return describeEvidence(entity, sentence.tokens, ranker.lexicon, model?.predictionsFor(sentence));
   }
 
   /** Searches the visible sentences and then outwards from them, until it has `limit`. Both lists are in that order. */
@@ -76,48 +98,16 @@ export class FileSuggestions {
   }
 
   /** Whether it was among the visible ones when {@link around} was last asked. */
-  shows(sentence: LabelledSentence): boolean {
+  shows(sentence: object): boolean {
     return this.onScreen.some((place) => place.sentence === sentence);
   }
 
   /** A pair is read whole at each edit, so its unchanged sentences are new objects too. */
-  private inherit(earlier: AnnotatedFile): void {
+  private inherit(earlier: FileSuggestions): void {
     for (const { sentence, at } of placesOf(this.file)) {
-      const twin = sentenceAt(earlier.documents, at);
-      const ranked = twin && this.ranked.get(twin);
-      if (
-        ranked &&
-        sameItems(twin.tokens, sentence.tokens) &&
-        sameItems(twin.entities, sentence.entities, sameEntity)
-      ) {
-        this.ranked.set(sentence, ranked);
-      }
+      const twin = sentenceAt(earlier.file.documents, at);
+      const ranked = twin && twin !== sentence && this.ranked.get(twin);
+      if (ranked && sameSentence(earlier.labels.at(at), this.labels.at(at))) this.ranked.set(sentence, ranked);
     }
-  }
-
-  private rankedAt(place: Place): Ranked {
-    let ranked = this.ranked.get(place.sentence);
-    if (!ranked) this.ranked.set(place.sentence, (ranked = (this.rank ??= this.ranker())(place)));
-    return ranked;
-  }
-
-  private ranker(): (place: Place) => Ranked {
-    const { file, decisions } = this;
-    const { workspace, predictions, settings, review } = this.service;
-    const { config, audit } = workspace.projectOf(file.textPath);
-    const corpus = workspace.corpusOf(file);
-    const shared = {
-      learner: review.of(file).learner,
-      unlabelled: decisions?.isUnlabelled,
-      lexicon: this.lags ? corpus.laggingLexicon : corpus.lexicon,
-      rules: config.rules,
-      threshold: settings.threshold ?? undefined,
-    };
-    return ({ sentence, at }) => {
-      const decided = decisions?.at(at);
-      const all = suggestAll(sentence, { ...shared, candidates: predictions.cached(sentence), decided });
-      // An audit measures the suggestions, so whoever answers it must not see them.
-      return { decided, suggestions: all.filter((suggestion) => !audit?.covers(sentence.tokens, suggestion)) };
-    };
   }
 }

@@ -4,6 +4,8 @@ import type { ChosenDevice, DeviceChoice } from "./devices";
 
 /** The `nestling` section of the editor's settings. */
 export interface Settings {
+  /** Empty for git's user.name. */
+  readonly author: string;
   readonly device: DeviceChoice;
   /** Empty for the Node that runs the server. */
   readonly nodePath: string;

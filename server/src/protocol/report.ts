@@ -70,8 +70,8 @@ export interface Sweep {
   readonly label: string;
   /** By rising γ. */
   readonly points: readonly SweepPoint[];
-  /** The γ with the highest within F1. */
-  readonly bestGamma: number;
+  /** The γ with the highest within F1 on dev. Undefined where dev cannot tell. */
+  readonly bestGamma?: number;
 }
 
 export interface SweepPoint {
@@ -141,7 +141,7 @@ export interface Study {
   readonly basis: "labels" | "audit" | "none";
   /** Whether the runs learnt from some inner labels, in which case those of the scored split may be partial too. */
   readonly keepsInner: boolean;
-  readonly audit: { readonly drawn: number; readonly answered: number; readonly fromTraining: number };
+  readonly audit: { readonly answered: number; readonly fromTraining: number };
   readonly configurations: readonly Configuration[];
   /** An index into `configurations`: the best one with flat labels. The views of one model show its first run. */
   readonly featured: number;

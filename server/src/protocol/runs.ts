@@ -20,6 +20,8 @@ export interface RunRequest {
   readonly dev?: readonly string[];
   readonly test?: readonly string[];
   readonly format?: string;
+  /** Takes the entities that the files give with a score for labels. */
+  readonly acceptScored?: boolean;
   /** From a type as the files spell it to the type that the run uses. */
   readonly rename?: Readonly<Record<string, string>>;
   /** The target tagset. Other types are trained on, but neither predicted nor scored. */
@@ -41,7 +43,7 @@ export interface RunRequest {
 
 /** A request with the preset's values filled in, and absolute paths. */
 export type RunSettings = Required<Omit<RunRequest, WithoutDefault>> & RunRequest;
-type WithoutDefault = "format" | "rename" | "types" | "devTopic" | "topLayers" | "threads";
+type WithoutDefault = "format" | "acceptScored" | "rename" | "types" | "devTopic" | "topLayers" | "threads";
 
 /** What the training process is started with. */
 export interface TrainingJob extends ChosenDevice {
@@ -92,6 +94,8 @@ export interface RunMetrics {
   readonly split: "test" | "dev";
   /** When that split has no inner entity, `within` counts no gold and must not be shown as a score. */
   readonly scores: { readonly default: NestedScores; readonly paper: NestedScores };
+  /** The same on dev, where the scored split is test. Runs are compared by these, and never by those of test. */
+  readonly dev?: RunMetrics["scores"];
   readonly bestEpoch: number;
   readonly trainingSeconds: number;
 }

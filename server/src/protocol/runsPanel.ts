@@ -1,4 +1,4 @@
-import type { Entity, Span } from "../corpus/span";
+import type { Span } from "../corpus/span";
 import type { Profile } from "../corpus/statistics";
 import type { Device, DeviceChoice } from "./devices";
 import type { DecodingName, FileEvaluation, ProjectedSpan, Report, SentencePlace } from "./report";
@@ -24,10 +24,6 @@ export interface RunsServerApi {
   locate(params: SentencePlace & Span): FilePlace;
   /** Against the active model, unless `against` names another annotation. */
   evaluateFile(params: FileQuestion): FileEvaluation;
-  /** The audit of the corpus that this run learnt from. */
-  audit(params: Run): AuditSheet;
-  drawAudit(params: Run & { readonly count: number }): AuditSheet;
-  answerAudit(params: Run & { readonly key: string; readonly inner: readonly Entity[] }): void;
 }
 
 export const runsRequest = (method: keyof RunsServerApi): string => `nestling/runs/${method}`;
@@ -40,11 +36,13 @@ export interface RunsPanelApi extends Omit<RunsServerApi, "locate" | "reportPage
   copy(params: { readonly text: string }): void;
   save(params: { readonly name: string; readonly text: string }): void;
   saveReport(params: Runs): void;
+  /** Opens the review panel at the blind cards of the corpus that this run learnt from. */
+  measure(params: Run): void;
 }
 
 /** What the editor's commands tell the page to show. */
 export type RunsPanelEvent =
-  | { readonly show: "runs" | "launch" | "audit" }
+  | { readonly show: "runs" | "launch" }
   | ({ readonly show: "report" } & Partial<Runs>)
   | ({ readonly show: "evaluation" } & FileQuestion);
 
@@ -116,7 +114,7 @@ export interface LaunchOptions {
   /** BSNLP folders of one language, which belong to no split until the user says so. */
   readonly folders: readonly string[];
   readonly presets: readonly PresetChoice[];
-  /** `keep-inner` once the user has made decisions. */
+  /** `keep-inner` once enough entities are complete for it to help. */
   readonly supervision: Supervision;
   /** That of the editor's settings. */
   readonly device: DeviceChoice;
@@ -135,16 +133,4 @@ export interface PresetChoice {
   readonly encoder: string;
   readonly head: HeadName;
   readonly gamma: number;
-}
-
-export interface AuditSheet {
-  readonly items: readonly AuditQuestion[];
-  readonly types: readonly string[];
-}
-
-export interface AuditQuestion {
-  readonly key: string;
-  readonly tokens: readonly string[];
-  readonly outer: Entity;
-  readonly inner?: readonly Entity[];
 }

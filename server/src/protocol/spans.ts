@@ -1,2 +1,2 @@
 /** The pages import nothing but the protocol, and must judge spans as the server does. */
-export { crosses, sameEntity, sameSpan } from "../corpus/span";
+export { compareEntities, crosses, overlaps, sameEntity, sameSpan, type Entity, type Span } from "../corpus/span";

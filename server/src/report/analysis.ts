@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { decodeNested } from "../corpus/decoding";
 import { entityKey, isStrictlyInside, type Candidate, type Entity } from "../corpus/span";
 import type { DecodingName, ErrorList } from "../protocol/report";
 import type { ScoredSentence } from "../protocol/runs";
-import type { Lexicon } from "../review/lexicon";
-import { decodeDefault, DEFAULT_THRESHOLD } from "../review/ranking";
-import { applyRules, type Rule } from "../review/rules";
+import type { Lexicon } from "../ranking/lexicon";
+import { DEFAULT_THRESHOLD } from "../ranking/ranker";
+import type { Decoder } from "../runs/ranking";
+import { applyRules, type Rule } from "../corpus/rules";
 import type { Score } from "../scoring/counts";
 import { scoreByType, scoreNested, type Comparison, type NestedScores } from "../scoring/nested";
 import { listErrors } from "./errors";
@@ -19,6 +19,7 @@ const defaultThresholds: Record<DecodingName, number> = { default: DEFAULT_THRES
 /** All that one trained model said. Every figure of the report follows from it, with no further prediction. */
 export interface ModelOutput {
   readonly decoding: DecodingName;
+  readonly decode: Decoder;
   readonly lexicon: Lexicon;
   readonly scored: readonly ScoredSentence[];
   readonly audited: readonly AuditedOutput[];
@@ -55,8 +56,6 @@ export interface RunDetail {
   readonly thresholds: readonly (Outcome & { readonly threshold: number })[];
   readonly defaultThreshold: number;
   readonly errors: ErrorList;
-  /** For each audited entity, whether its sentence is in the scored split. */
-  readonly heldOut: readonly boolean[];
 }
 
 export function analyse(output: ModelOutput, rules: readonly Rule[]): RunAnalysis {
@@ -78,12 +77,10 @@ export function detail(output: ModelOutput): RunDetail {
   const thresholds = [...new Set([...THRESHOLDS, defaultThresholds[output.decoding]])].sort((a, b) => a - b);
   const decode = decoder(output);
   const comparisons = output.scored.map((sentence) => ({ ...sentence, predicted: decode(sentence) }));
-  const scoredTexts = new Set(output.scored.map(({ tokens }) => JSON.stringify(tokens)));
   return {
     thresholds: thresholds.map((threshold) => ({ threshold, ...outcomeOf(output, decoder(output, threshold)) })),
     defaultThreshold: defaultThresholds[output.decoding],
     errors: listErrors(comparisons, output.lexicon),
-    heldOut: output.audited.map(({ tokens }) => scoredTexts.has(JSON.stringify(tokens))),
   };
 }
 
@@ -92,14 +89,8 @@ export function withinByType(comparisons: readonly Comparison[]): Map<string, Sc
   return new Map(labelled.map(([type, { within }]) => [type, within]));
 }
 
-function decoder(
-  { decoding, lexicon }: ModelOutput,
-  threshold = defaultThresholds[decoding],
-): (output: Output) => Entity[] {
-  if (decoding === "default")
-    return ({ tokens, candidates }) => decodeDefault(tokens, candidates, { lexicon, threshold });
-  const bar = Math.log(threshold / (1 - threshold));
-  return ({ candidates }) => decodeNested(candidates.map((each) => ({ ...each, logOdds: each.logOdds - bar })));
+function decoder({ decode }: ModelOutput, threshold?: number): (output: Output) => Entity[] {
+  return ({ tokens, candidates }) => decode(tokens, candidates, threshold);
 }
 
 function outcomeOf({ scored, audited }: ModelOutput, predict: (output: Output) => readonly Entity[]): Outcome {

@@ -1,18 +1,22 @@
+import { mean } from "simple-statistics";
 import { sum } from "../base/collections";
 import { sameEntity, type Entity } from "../corpus/span";
 import type { Figure, Figures } from "../protocol/report";
 import { ratio, type Counts } from "../scoring/counts";
-import { mean } from "./statistics";
 
 const Z_95 = 1.959964;
 
 /** One audited outer entity's counts, from what each seed predicted inside it. */
-export function countsInside(gold: readonly Entity[], predictedBySeed: readonly (readonly Entity[])[]): Counts {
+export function countsInside(
+  gold: readonly Entity[],
+  predictedBySeed: readonly (readonly Entity[])[],
+  weight = 1,
+): Counts {
   const isCorrect = (entity: Entity): boolean => gold.some((other) => sameEntity(entity, other));
   return {
-    correct: mean(predictedBySeed.map((predicted) => predicted.filter(isCorrect).length)),
-    predicted: mean(predictedBySeed.map((predicted) => predicted.length)),
-    gold: gold.length,
+    correct: weight * mean(predictedBySeed.map((predicted) => predicted.filter(isCorrect).length)),
+    predicted: weight * mean(predictedBySeed.map((predicted) => predicted.length)),
+    gold: weight * gold.length,
   };
 }
 

@@ -10,7 +10,7 @@ const facets = {
   encoder: ({ encoder }) => encoder,
   keepsInner: ({ supervision }) => (supervision === "keep-inner" ? "with inner labels" : ""),
   train: ({ train }) => sourcesName(train),
-  trainPaths: ({ train }) => train.join(" + "),
+  trainPaths: ({ train }) => train.map((path) => path.split(/[\\/]/).slice(-3).join("/")).join(" + "),
   dev: ({ dev, devTopic }) => (devTopic || dev.length > 0 ? `dev ${devTopic ?? sourcesName(dev)}` : ""),
   types: ({ types = [] }) => types.join("/"),
   rename: ({ rename = {} }) =>

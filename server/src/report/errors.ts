@@ -1,7 +1,7 @@
 import { parentOf } from "../corpus/nesting";
 import { distinctEntities, overlaps, sameEntity, sameSpan, type Entity, type Span } from "../corpus/span";
 import type { EntityError, ErrorGroup, ErrorKind, ErrorList, SentencePlace } from "../protocol/report";
-import type { Lexicon } from "../review/lexicon";
+import type { Lexicon } from "../ranking/lexicon";
 import type { Comparison } from "../scoring/nested";
 import { groupsOf } from "./collections";
 

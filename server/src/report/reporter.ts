@@ -1,6 +1,9 @@
 import { createHash } from "node:crypto";
+import { isAbsolute } from "node:path";
+import { LRUCache } from "lru-cache";
 import { messageOf, UserError } from "../base/errors";
-import { loadConfig } from "../config/config";
+import { projectPath } from "../base/paths";
+import { Project } from "../project/project";
 import type { LabelledSentence } from "../corpus/document";
 import type { Candidate } from "../corpus/span";
 import type { Caller } from "../protocol/panel";
@@ -14,12 +17,12 @@ import {
   type Study,
 } from "../protocol/report";
 import type { RunSummary } from "../protocol/runs";
-import { Audit, auditKey, type AuditItem } from "../review/audit";
-import { ANY_TYPE, describeRule, paperRules, type Rule } from "../review/rules";
-import { usesRanking } from "../runs/decoder";
+import { ANY_TYPE, describeRule, paperRules, type Rule } from "../corpus/rules";
+import { projectOf } from "../runs/paths";
+import { usesRanking } from "../runs/ranking";
 import type { AuditedOutput } from "./analysis";
+import type { BlindAnswer } from "./blindAnswers";
 import { groupsOf } from "./collections";
-import { itemsOf, projectOf } from "./runAudit";
 import { buildStudy, type AnalysedRun } from "./study";
 import type { OutputRequest, reportTasks } from "./tasks";
 import { buildTransfer } from "./transfer";
@@ -35,13 +38,13 @@ export interface ReporterTools {
 
 interface PreparedRun extends AnalysedRun {
   readonly request: OutputRequest;
-  readonly items: readonly AuditItem[];
+  readonly items: readonly BlindAnswer[];
   readonly rules: readonly Rule[];
 }
 
 /** Makes reports from runs' folders. It remembers the work on each run, so a growing sweep costs one run at a time. */
 export class Reporter {
-  private readonly results = new Map<string, Promise<unknown>>();
+  private readonly results = new LRUCache<string, Promise<unknown>>({ max: MOST_REMEMBERED });
 
   constructor(private readonly tools: ReporterTools) {}
 
@@ -58,15 +61,10 @@ export class Reporter {
     if (prepared.length === 0) throw new UserError("There is no finished run to report on.", [...warnings].join(" "));
 
     const studies: Study[] = [];
-    const evidence = ({ analysis, items, rules }: PreparedRun): unknown => [
-      analysis.labelsFingerprint,
-      items.map(auditKey),
-      rules,
-    ];
+    const evidence = ({ analysis, items, rules }: PreparedRun): unknown => [analysis.labelsFingerprint, items, rules];
     for (const group of groupsOf(prepared, evidence)) {
       const [{ items, rules }] = group;
-      const answers = items.map(({ inner }) => inner);
-      const study = await buildStudy(group, answers, (run) =>
+      const study = await buildStudy(group, items, decoding, (run) =>
         this.remember(run, ["detail", run.request], () => this.tools.perform("detail", run.request)),
       );
       const canApply = ({ type }: Rule): boolean =>
@@ -86,7 +84,7 @@ export class Reporter {
       if (named.some(({ directory }) => directory === run.directory))
         projections[run.directory] = await this.projection(run);
     }
-    return { reports, projections };
+    return withoutPaths({ reports, projections }, projectOf(runs[0]!.settings));
   }
 
   projection(run: RunSummary): Promise<ProjectedSpan[]> {
@@ -95,11 +93,13 @@ export class Reporter {
 
   private async prepare(run: RunSummary, asked: DecodingName, warnings: Set<string>): Promise<PreparedRun> {
     if (!run.metrics) throw new UserError("It has no scores yet.", "Let it finish, or resume it.");
-    const root = projectOf(run);
-    const ownRules = root === undefined ? [] : loadConfig(root).rules;
+    const project = new Project(projectOf(run.settings));
+    const ownRules = project.config.rules;
+    for (const { path, line, message } of project.problems.slice(0, 1))
+      warnings.add(`${projectPath(project.root, path)}:${line}: ${message}`);
     const rules = ownRules.length > 0 ? ownRules : paperRules;
-    const { items, audited } = await this.auditOf(run, root, warnings).catch((error: unknown) => {
-      warnings.add(`The audit is not used. ${messageOf(error)}`);
+    const { items, audited } = await this.auditOf(run, project).catch((error: unknown) => {
+      warnings.add(`The blind answers are not used. ${messageOf(error)}`);
       return { items: [], audited: [] };
     });
     const decoding = usesRanking(run.settings) ? asked : "paper";
@@ -112,15 +112,28 @@ export class Reporter {
 
   private async auditOf(
     run: RunSummary,
-    root: string | undefined,
-    warnings: Set<string>,
-  ): Promise<{ items: AuditItem[]; audited: AuditedOutput[] }> {
-    const audit = root === undefined ? undefined : new Audit(root);
-    if (audit?.damagedLines.length)
-      warnings.add(`Skipped lines of ${audit.path} that cannot be read: ${audit.damagedLines.join(", ")}.`);
-    const items = audit ? itemsOf(audit, run) : [];
+    project: Project,
+  ): Promise<{ items: BlindAnswer[]; audited: AuditedOutput[] }> {
+    const { settings } = run;
+    const blind = project.decisions.kept.flatMap((line) => ("blind" in line && line.blind ? line.id : []));
+    // The runs of a sweep share their files, which are then read once.
+    const question = [
+      settings.train,
+      settings.dev,
+      settings.test,
+      settings.supervision,
+      settings.rename,
+      settings.types,
+      blind,
+    ];
+    const items =
+      blind.length === 0
+        ? []
+        : await this.remember({ directory: "", created: "" }, question, () =>
+            this.tools.perform("blindAnswersFor", { settings }),
+          );
     const sentences = items.map(({ tokens }) => ({ tokens, entities: [] }));
-    const isUsable = items.filter(({ inner }) => inner).length >= FEWEST_AUDITED;
+    const isUsable = items.length >= FEWEST_AUDITED;
     const candidates = isUsable
       ? await this.remember(run, sentences, () => this.tools.predict(run.directory, sentences))
       : [];
@@ -132,7 +145,7 @@ export class Reporter {
 
   /** A finished run never changes, but its folder can be deleted and filled again. */
   private remember<Result>(
-    { directory, created }: RunSummary,
+    { directory, created }: Pick<RunSummary, "directory" | "created">,
     question: unknown,
     work: () => Promise<Result>,
   ): Promise<Result> {
@@ -140,10 +153,21 @@ export class Reporter {
       .update(JSON.stringify([directory, created, question]))
       .digest("hex");
     const result = (this.results.get(key) as Promise<Result> | undefined) ?? work();
-    this.results.delete(key);
     this.results.set(key, result);
     result.catch(() => this.results.delete(key));
-    if (this.results.size > MOST_REMEMBERED) this.results.delete(this.results.keys().next().value!);
     return result;
   }
+}
+
+/** A page is made to be passed on, so it names files from the project's root and tells nothing of the user's disk. */
+function withoutPaths(page: ReportPage, root: string): ReportPage {
+  const short = (path: string): string =>
+    isAbsolute(path) ? projectPath(root, path).replace(/^(\.\.\/)+(.*\/)?(?=.*\/)/, "") : path;
+  const json = JSON.stringify(page.reports, (key, value: string & string[]) => {
+    if (key === "path" || key === "directory") return short(value);
+    if (key === "warnings") return value.map((warning) => warning.replaceAll(root, "."));
+    return key === "trainedOn" || key === "files" ? value.map(short) : value;
+  });
+  const projections = Object.entries(page.projections).map(([directory, spans]) => [short(directory), spans] as const);
+  return { reports: JSON.parse(json) as Report[], projections: Object.fromEntries(projections) };
 }

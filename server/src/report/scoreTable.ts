@@ -2,10 +2,11 @@ import type { Entity } from "../corpus/span";
 import { FEWEST_AUDITED, type Figures, type ScoreTable } from "../protocol/report";
 import type { Outcome } from "./analysis";
 import { countsInside, estimateWithin } from "./auditEstimate";
+import type { BlindAnswer } from "./blindAnswers";
 import { overSeeds } from "./statistics";
 
-/** The inner entities of each audited entity, in the order of {@link Outcome.inside}. Undefined while unanswered. */
-export type Answers = readonly (readonly Entity[] | undefined)[];
+/** In the order of {@link Outcome.inside}. */
+export type Answers = readonly BlindAnswer[];
 
 /** Sums up the outcomes of several seeds, and leaves out what their labels cannot tell. */
 export function scoreTable(seeds: readonly Outcome[], answers: Answers = []): ScoreTable {
@@ -19,9 +20,9 @@ export function scoreTable(seeds: readonly Outcome[], answers: Answers = []): Sc
 export function auditedFigures(seeds: readonly Outcome[], answers: Answers, type?: string): Figures | undefined {
   const counted = (entities: readonly Entity[]): Entity[] =>
     entities.filter((entity) => type === undefined || entity.type === type);
-  const outers = answers.flatMap((inner, index) => {
+  const outers = answers.map(({ inner, weight }, index) => {
     const predicted = seeds.map(({ inside }) => counted(inside[index]!));
-    return inner ? [countsInside(counted(inner), predicted)] : [];
+    return countsInside(counted(inner), predicted, weight);
   });
   return outers.length >= FEWEST_AUDITED && outers.some(({ gold }) => gold > 0) ? estimateWithin(outers) : undefined;
 }

@@ -1,4 +1,4 @@
-import { sum } from "../base/collections";
+import { mean, sampleCorrelation, sampleStandardDeviation } from "simple-statistics";
 import type { Figure, Figures } from "../protocol/report";
 import type { Score } from "../scoring/counts";
 
@@ -16,20 +16,12 @@ export function overSeeds(scores: readonly Score[]): Figures {
 }
 
 function figureOf(values: readonly number[]): Figure {
-  const value = mean(values);
-  if (values.length < 2) return { value };
-  return { value, deviation: Math.sqrt(sum(values.map((each) => (each - value) ** 2)) / (values.length - 1)) };
+  const value = mean([...values]);
+  return values.length < 2 ? { value } : { value, deviation: sampleStandardDeviation([...values]) };
 }
 
 /** Undefined for fewer than three pairs, which always lie on a line, and for a side that does not vary. */
 export function pearson(pairs: readonly (readonly [number, number])[]): number | undefined {
-  const meanX = mean(pairs.map(([x]) => x));
-  const meanY = mean(pairs.map(([, y]) => y));
-  const centred = pairs.map(([x, y]) => [x - meanX, y - meanY] as const);
-  const spread = Math.sqrt(sum(centred.map(([x]) => x * x)) * sum(centred.map(([, y]) => y * y)));
-  return pairs.length < 3 || spread < 1e-12 ? undefined : sum(centred.map(([x, y]) => x * y)) / spread;
-}
-
-export function mean(values: readonly number[]): number {
-  return sum(values) / values.length;
+  const sides = [pairs.map(([x]) => x), pairs.map(([, y]) => y)] as const;
+  return pairs.length < 3 || sides.some((side) => new Set(side).size < 2) ? undefined : sampleCorrelation(...sides);
 }

@@ -1,4 +1,5 @@
-import type { Configuration, Figures, Study, Sweep, TypeTable } from "../protocol/report";
+import { mean } from "simple-statistics";
+import type { Configuration, DecodingName, Figures, Study, Sweep, TypeTable } from "../protocol/report";
 import { schemeTitles, withinOf } from "../protocol/report";
 import type { RunSettings, RunSummary } from "../protocol/runs";
 import { supervisionText } from "../protocol/runsPanelText";
@@ -27,18 +28,19 @@ interface Entry {
 export async function buildStudy<Run extends AnalysedRun>(
   runs: readonly Run[],
   answers: Answers,
+  decoding: DecodingName,
   detailOf: (run: Run) => Promise<RunDetail>,
 ): Promise<Omit<Study, "rules">> {
   const entries = entriesOf(runs, answers);
   const flat = entries.filter((entry) => !isGold(entry));
-  const featured = best(flat.length > 0 ? flat : entries, meritOf);
+  const featured = best(flat.length > 0 ? flat : entries, (entry) => withinOnDev(entry, decoding) ?? outOnDev(entry));
   const family = entries.filter(({ settings }) => setUpOf(settings, "head") === setUpOf(featured.settings, "head"));
   const gold = family.find(
     (entry) => entry !== featured && isGold(entry) && entry.settings.head === featured.settings.head,
   );
 
   const [run] = featured.runs;
-  const { thresholds, defaultThreshold, errors, heldOut } = await detailOf(run as Run);
+  const { thresholds, defaultThreshold, errors } = await detailOf(run as Run);
   const { scores } = featured.configuration;
   const split = run.metrics!.split;
   return {
@@ -46,14 +48,10 @@ export async function buildStudy<Run extends AnalysedRun>(
     scoredOn: { split, files: run.settings[split], sentences: run.analysis.sentences },
     basis: scores.audited ? "audit" : scores.within ? "labels" : "none",
     keepsInner: featured.settings.supervision === "keep-inner",
-    audit: {
-      drawn: answers.length,
-      answered: answers.filter((answer) => answer).length,
-      fromTraining: answers.filter((answer, index) => answer && !heldOut[index]).length,
-    },
+    audit: { answered: answers.length, fromTraining: answers.filter(({ isHeldOut }) => !isHeldOut).length },
     configurations: entries.map(({ configuration }) => configuration),
     featured: entries.indexOf(featured),
-    sweeps: groupsOf(flat, ({ settings }) => setUpOf(settings)).flatMap((group) => sweepOf(group) ?? []),
+    sweeps: groupsOf(flat, ({ settings }) => setUpOf(settings)).flatMap((group) => sweepOf(group, decoding) ?? []),
     schemes: groupsOf(
       family.filter(({ settings }) => settings.head !== "crf"),
       ({ configuration }) => [configuration.scheme, configuration.head],
@@ -103,14 +101,18 @@ function entriesOf(allRuns: readonly AnalysedRun[], answers: Answers): Entry[] {
   });
 }
 
-function sweepOf(entries: readonly Entry[]): Sweep | undefined {
-  const points = groupsOf(entries, ({ settings }) => settings.gamma).flatMap((attempts) => {
-    const { gamma, runs, scores } = best(attempts, ({ runs }) => runs.length).configuration;
+function sweepOf(entries: readonly Entry[], decoding: DecodingName): Sweep | undefined {
+  const byGamma = groupsOf(entries, ({ settings }) => settings.gamma).map((attempts) =>
+    best(attempts, ({ runs }) => runs.length),
+  );
+  const points = byGamma.flatMap(({ configuration: { gamma, runs, scores } }) => {
     const within = withinOf(scores);
     return within ? [{ gamma, seeds: runs.length, within }] : [];
   });
   if (points.length < 2) return undefined;
-  return { label: entries[0]!.setUpName, points, bestGamma: best(points, ({ within }) => within.f1.value).gamma };
+  const canChoose = byGamma.every((entry) => withinOnDev(entry, decoding) !== undefined);
+  const bestGamma = canChoose ? best(byGamma, (entry) => withinOnDev(entry, decoding)!).settings.gamma : undefined;
+  return { label: entries[0]!.setUpName, points, bestGamma };
 }
 
 function typeTable(featured: Entry, gold: Entry | undefined, answers: Answers): TypeTable {
@@ -136,6 +138,15 @@ function isGold({ configuration }: Entry): boolean {
   return configuration.scheme === "gold";
 }
 
-function meritOf({ configuration: { scores } }: Entry): number {
-  return (withinOf(scores) ?? scores.out).f1.value;
+/** Nothing is chosen by its score on test. Undefined where dev has no inner labels, or was not scored. */
+function withinOnDev({ runs, configuration }: Entry, decoding: DecodingName): number | undefined {
+  if (runs[0].metrics!.split === "dev") return withinOf(configuration.scores)?.f1.value;
+  const scores = runs.map(({ metrics }) => metrics!.dev?.[decoding].within);
+  return scores.every((score) => score?.gold) ? mean(scores.map((score) => score!.f1)) : undefined;
+}
+
+function outOnDev({ runs }: Entry): number {
+  return mean(
+    runs.map(({ events }) => Math.max(0, ...events.map((event) => (event.kind === "epoch" ? event.devF1 : 0)))),
+  );
 }

@@ -4,10 +4,12 @@ import { z } from "zod";
 import { readStored, writeStored } from "../base/storedJson";
 import type { Caller } from "../protocol/panel";
 import type { DecodingName, ProjectedSpan } from "../protocol/report";
-import type { Rule } from "../review/rules";
+import type { Rule } from "../corpus/rules";
+import { decoderOf } from "../runs/ranking";
 import { readRunLexicon, readSpanVectors } from "../runs/results";
 import { readScored } from "../runs/store";
 import { analyse, detail, type AuditedOutput, type ModelOutput } from "./analysis";
+import { blindAnswersFor } from "./blindAnswers";
 import { project } from "./projection";
 
 const PROJECTION_VERSION = 1;
@@ -29,6 +31,7 @@ export interface OutputRequest {
 export const reportTasks = {
   analyse: (request: OutputRequest & { readonly rules: readonly Rule[] }) =>
     analyse(readOutput(request), request.rules),
+  blindAnswersFor,
   detail: (request: OutputRequest) => detail(readOutput(request)),
   project: ({ directory }: { readonly directory: string }) => storedProjection(directory) ?? projectRun(directory),
 };
@@ -53,5 +56,11 @@ function projectRun(directory: string): ProjectedSpan[] {
 }
 
 function readOutput({ directory, decoding, audited }: OutputRequest): ModelOutput {
-  return { decoding, audited, scored: readScored(directory), lexicon: readRunLexicon(directory) };
+  return {
+    decoding,
+    audited,
+    decode: decoderOf(directory, decoding),
+    scored: readScored(directory),
+    lexicon: readRunLexicon(directory),
+  };
 }

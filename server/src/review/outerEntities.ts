@@ -1,31 +1,98 @@
-import { compareEntities, isStrictlyInside, overlaps, type Candidate, type ScoredEntity } from "../corpus/span";
+import { overlaps, sameSpan, widthOf, type Entity } from "../corpus/span";
+import type { Decision } from "../decisions/lines";
+import type { Corpus, CorpusChange, CorpusSentence } from "../project/corpus";
+import { keyOf, outerText, type OuterText } from "../ranking/outerText";
 
-/** Somewhat under half of a good model's F1, where F1 peaks. */
-const LEAST_CHANCE = 0.3;
-/** Doubt counts twice: a span that wrongly gives way to a longer one can still be found inside it. */
-const DOUBT = 2;
-const NEGLIGIBLE = 0.05;
+/** One occurrence of an outer entity. */
+export interface Mention {
+  readonly sentence: CorpusSentence;
+  readonly outer: Entity;
+}
 
-/**
- * The outermost entities of bare text. A model trained on flat labels was never taught what a span inside an entity
- * is, so its probability for a span holds only if no longer span around it is an entity.
- */
-export function decodeOuter(candidates: readonly Candidate[]): ScoredEntity[] {
-  const weighty = candidates.filter(({ probability }) => probability > NEGLIGIBLE);
-  const chanceOf = (candidate: Candidate): number =>
-    weighty
-      .filter((longer) => isStrictlyInside(candidate, longer))
-      .reduce((chance, longer) => chance * (1 - longer.probability) ** DOUBT, candidate.probability);
-  const likely = weighty
-    .filter(({ probability }) => probability >= LEAST_CHANCE)
-    .map((candidate) => ({ candidate, chance: chanceOf(candidate) }))
-    .filter(({ chance }) => chance >= LEAST_CHANCE)
-    .sort((a, b) => b.chance - a.chance || compareEntities(a.candidate, b.candidate));
+/** The unit of a review: all mentions with the same words and type. Only those of several words can hold anything. */
+export interface OuterEntity extends OuterText {
+  readonly key: string;
+  mentions: Mention[];
+  /** Goes up whenever a mention comes, goes or is decided. */
+  revision: number;
+}
 
-  const outer: ScoredEntity[] = [];
-  for (const { candidate } of likely) {
-    const { start, end, type, probability } = candidate;
-    if (!outer.some((other) => overlaps(other, candidate))) outer.push({ start, end, type, score: probability });
+/** The distinct outer entities of a corpus, kept up to date at the cost of what changes. */
+export class OuterEntities {
+  readonly byKey = new Map<string, OuterEntity>();
+  /** The sentences that some decision is about. */
+  readonly decided = new Set<CorpusSentence>();
+  /** Those that have changed since their owner last cleared this. */
+  readonly changed = new Set<OuterEntity>();
+
+  /** @param paths Only these files are under review. */
+  constructor(
+    private readonly corpus: Corpus,
+    private readonly paths?: ReadonlySet<string>,
+  ) {
+    this.follow({ removed: [], added: corpus.sentences, relabelled: [] });
+    this.changed.clear();
+    corpus.on("change", this.follow);
   }
-  return outer.sort(compareEntities);
+
+  of({ sentence, outer }: Mention): OuterEntity | undefined {
+    return this.byKey.get(keyOf(outerText(sentence.tokens, outer)));
+  }
+
+  dispose(): void {
+    this.corpus.off("change", this.follow);
+  }
+
+  private readonly follow = ({ removed, added, relabelled }: CorpusChange): void => {
+    const gone = new Set(removed);
+    for (const sentence of removed) this.decided.delete(sentence);
+    for (const entity of new Set(removed.flatMap((sentence) => this.touch(sentence)))) {
+      entity.mentions = entity.mentions.filter(({ sentence }) => !gone.has(sentence));
+      if (entity.mentions.length === 0) this.byKey.delete(entity.key);
+    }
+    for (const sentence of added) this.touch(sentence, true);
+    for (const sentence of relabelled) this.touch(sentence);
+    for (const sentence of [...added, ...relabelled]) {
+      if (sentence.labels.history.length > 0 && (this.paths?.has(sentence.path) ?? true)) this.decided.add(sentence);
+      else this.decided.delete(sentence);
+    }
+  };
+
+  private touch(sentence: CorpusSentence, isNew = false): OuterEntity[] {
+    if (this.paths && !this.paths.has(sentence.path)) return [];
+    return sentence.entities
+      .filter((outer) => widthOf(outer) > 1)
+      .map((outer) => {
+        const text = outerText(sentence.tokens, outer);
+        const key = keyOf(text);
+        let entity = this.byKey.get(key);
+        if (!entity) this.byKey.set(key, (entity = { ...text, key, mentions: [], revision: 0 }));
+        if (isNew) entity.mentions.push({ sentence, outer });
+        entity.revision++;
+        this.changed.add(entity);
+        return entity;
+      });
+  }
+}
+
+export function isComplete({ sentence, outer }: Mention): boolean {
+  return sentence.labels.complete.some((span) => sameSpan(span, outer));
+}
+
+/** Neither complete nor waiting for a dispute to be settled. */
+export function isOpen(mention: Mention): boolean {
+  const { disputes } = mention.sentence.labels;
+  return (
+    !isComplete(mention) && !disputes.some(({ entities }) => entities.some((each) => overlaps(each, mention.outer)))
+  );
+}
+
+/** The answers that said all that is inside this mention, whether or not they still stand. */
+export function wholeAnswers({ sentence, outer }: Mention): Decision[] {
+  return sentence.labels.history.filter((decision) => decision.verdict === "complete" && sameSpan(decision, outer));
+}
+
+/** Whether somebody has looked at this very mention and said all that is inside it. */
+export function wasRead(mention: Mention): boolean {
+  return isComplete(mention) && wholeAnswers(mention).some(({ inBulk }) => !inBulk);
 }

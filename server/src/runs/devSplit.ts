@@ -27,8 +27,15 @@ export function holdOut<S extends Placed>(sentences: readonly S[]): { train: S[]
 
   const train = sentences.filter((sentence, index) => !isDev(sentence, index));
   const dev = sentences.filter(isDev);
-  // In a handful of sentences, the part held out may have all the labels.
-  return { train: train.some(({ entities }) => entities.length > 0) ? train : [...sentences], dev };
+  const isLabelled = ({ entities }: S): boolean => entities.length > 0;
+  if (train.some(isLabelled) && dev.some(isLabelled)) return { train, dev };
+  // In a handful of sentences, either part may have all the labels.
+  const last = sentences.findLast(isLabelled)!;
+  if (sentences.find(isLabelled) !== last) return { train: sentences.filter((each) => each !== last), dev: [last] };
+  throw new UserError(
+    "Only one sentence has an entity, so none is left to choose the best epoch by.",
+    "Label more, or give a dev set.",
+  );
 }
 
 /** Tsygankova et al. (2019): news on one topic repeats its names, so only another topic shows what a model has learnt. */

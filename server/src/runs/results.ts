@@ -5,13 +5,15 @@ import { messageOf, UserError } from "../base/errors";
 import { jsonOf, readStored, writeStored } from "../base/storedJson";
 import { writeWhole } from "../base/writing";
 import type { RunMetrics, ScoredSentence, SpanVector } from "../protocol/runs";
-import { Lexicon } from "../review/lexicon";
+import type { Lesson } from "../ranking/learner";
+import { Lexicon } from "../ranking/lexicon";
 
 const VERSION = 1;
 const METRICS = "metrics.json";
 const SCORED = "scored.jsonl";
 const VECTORS = "vectors.jsonl";
 const LEXICON = "lexicon.json";
+const LESSONS = "lessons.jsonl";
 const REMEDY = "Restore the file from a copy, or train the run again.";
 
 const number = z.number();
@@ -27,6 +29,7 @@ const scores = z.object({ within: score, out: score, overall: score });
 const metricsSchema: z.ZodType<RunMetrics> = z.object({
   split: z.enum(["test", "dev"]),
   scores: z.object({ default: scores, paper: scores }),
+  dev: z.object({ default: scores, paper: scores }).optional(),
   bestEpoch: number,
   trainingSeconds: number,
 });
@@ -68,6 +71,16 @@ export function saveRunLexicon(directory: string, lexicon: Lexicon): void {
 /** The lexicon of the run's training labels. */
 export function readRunLexicon(directory: string): Lexicon {
   return parseFile(join(directory, LEXICON), (text) => Lexicon.fromJSON(JSON.parse(text)));
+}
+
+export function saveRunLessons(directory: string, lessons: readonly Lesson[]): void {
+  if (lessons.length > 0) writeLines(join(directory, LESSONS), lessons);
+}
+
+/** What the review had taught when the run was made. None for a run on flat labels. */
+export function readRunLessons(directory: string): Lesson[] {
+  const path = join(directory, LESSONS);
+  return existsSync(path) ? parseFile(path, (text) => parseLines<Lesson>(text, ["words", "accepted", "rejected"])) : [];
 }
 
 function writeLines(path: string, items: readonly unknown[]): void {

@@ -3,16 +3,19 @@ import { basename, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
+import { projectPath } from "../base/paths";
 import { readStored, writeStored } from "../base/storedJson";
 import type { RunEvent, RunRequest, RunSettings, RunState, RunSummary, ScoredSentence } from "../protocol/runs";
 import { isClaimed, LAPSE_MS, lastRenewed } from "./claim";
 import { fingerprintsOf, readDataset, saveDataset, type Dataset } from "./dataset";
 import { logEvent, readEvents } from "./events";
+import { pathResolver, projectOf, storedPath, withPaths } from "./paths";
 import { presets, recipeSchema } from "./presets";
 import { readMetrics, readScoredSentences } from "./results";
 import { resolveSettings, settingsSchema } from "./settings";
 
-const VERSION = 1;
+/** Version 1 stored absolute paths. */
+const VERSION = 2;
 const FILE = "run.json";
 /** Lies in a folder while it is being made a run, so that what a crash leaves there is known to be ours. */
 const UNDER_CONSTRUCTION = "run.partial";
@@ -20,6 +23,8 @@ const UNDER_CONSTRUCTION = "run.partial";
 const split = z.object({ sentences: z.number(), entities: z.number(), sha256: z.string() });
 const runSchema = z.object({
   created: z.string(),
+  /** The way from the run to the folder that its paths start from. */
+  project: z.string().optional(),
   settings: settingsSchema,
   recipe: recipeSchema,
   data: z.object({ train: split, dev: split, test: split }),
@@ -46,9 +51,16 @@ export function createRun(directory: string, request: RunRequest | PlannedRun): 
   } catch (error) {
     throw new UserError(`${directory} cannot be created: ${messageOf(error)}.`, "Choose another folder for the run.");
   }
-  saveDataset(directory, dataset);
+  const project = projectOf(settings);
+  saveDataset(directory, dataset, (path) => storedPath(project, path));
   const { recipe } = presets[settings.preset];
-  const run: StoredRun = { created: new Date().toISOString(), settings, recipe, data: fingerprintsOf(dataset) };
+  const run: StoredRun = {
+    created: new Date().toISOString(),
+    project: projectPath(resolve(directory), project) || ".",
+    settings: withPaths(settings, (path) => storedPath(project, path)),
+    recipe,
+    data: fingerprintsOf(dataset),
+  };
   writeStored(join(directory, FILE), VERSION, run);
   rmSync(join(directory, UNDER_CONSTRUCTION), { force: true });
   for (const message of dataset.notices) logEvent(directory, { kind: "notice", message });
@@ -103,7 +115,8 @@ export function readStoredRun(directory: string): StoredRun {
       "Choose a folder made by `nestling train --out`.",
     );
   }
-  return readStored(join(directory, FILE), VERSION, runSchema, "Restore the file from a copy, or delete the run.");
+  const run = readStored(join(directory, FILE), VERSION, runSchema, "Restore the file from a copy, or delete the run.");
+  return { ...run, settings: withPaths(run.settings, pathResolver(directory, run.project)) };
 }
 
 export function readRun(path: string): RunSummary {
@@ -119,8 +132,10 @@ export function readRun(path: string): RunSummary {
 
 /** What a finished run made of its test split, or of dev if it had none. */
 export function readScored(directory: string): ScoredSentence[] {
-  const { test, dev } = readStoredRun(directory).data;
-  return readScoredSentences(directory, test.sentences || dev.sentences);
+  const { data, project } = readStoredRun(directory);
+  const locate = pathResolver(directory, project);
+  const scored = readScoredSentences(directory, data.test.sentences || data.dev.sentences);
+  return scored.map((sentence) => ({ ...sentence, path: locate(sentence.path) }));
 }
 
 /** The runs in a folder and in its sweeps, oldest first. One that cannot be read is reported and left out. */

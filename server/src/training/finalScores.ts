@@ -1,7 +1,7 @@
 import { Inference } from "../models/inference";
 import { loadModel } from "../models/modelFolder";
-import type { ScoredSentence } from "../protocol/runs";
-import { defaultDecoder, paperDecoder, type Decoder } from "../runs/decoder";
+import type { RunMetrics, ScoredSentence } from "../protocol/runs";
+import { decoderOf, type Decoder } from "../runs/ranking";
 import type { Results } from "../runs/results";
 import { scoreNested, type NestedScores } from "../scoring/nested";
 import type { Standing } from "./checkpoint";
@@ -15,20 +15,23 @@ export async function finalScores(run: SetUp, { bestEpoch, seconds }: Standing):
   const trained = loadModel(job.directory);
   const split = dataset.test.length > 0 ? "test" : "dev";
   const inference = await Inference.create(trained.model, trained.weights, job, frozen);
-  const candidates = await inference.candidates(dataset[split].map(({ tokens }) => tokens));
+  const predict = async (name: typeof split): Promise<ScoredSentence[]> => {
+    const candidates = await inference.candidates(dataset[name].map(({ tokens }) => tokens));
+    return dataset[name].map(({ path, documentId, sentenceIndex, tokens, entities: gold }, index) => {
+      return { path, documentId, sentenceIndex, tokens, gold, candidates: candidates[index]! };
+    });
+  };
+  const scored = await predict(split);
+  const onDev = split === "test" ? await predict("dev") : undefined;
   await inference.dispose();
 
-  const scored = dataset[split].map(
-    ({ path, documentId, sentenceIndex, tokens, entities: gold }, index): ScoredSentence => {
-      return { path, documentId, sentenceIndex, tokens, gold, candidates: candidates[index]! };
-    },
-  );
-  const scoresUnder = (decode: Decoder): NestedScores =>
-    scoreNested(scored.map(({ gold, tokens, candidates }) => ({ gold, predicted: decode(tokens, candidates) })));
-  const scores = {
-    default: scoresUnder(defaultDecoder(job.directory)),
-    paper: scoresUnder(paperDecoder),
+  const [ours, papers] = [decoderOf(job.directory), decoderOf(job.directory, "paper")];
+  const scoresOf = (sentences: readonly ScoredSentence[]): RunMetrics["scores"] => {
+    const under = (decode: Decoder): NestedScores =>
+      scoreNested(sentences.map(({ gold, tokens, candidates }) => ({ gold, predicted: decode(tokens, candidates) })));
+    return { default: under(ours), paper: under(papers) };
   };
+  const [scores, dev] = [scoresOf(scored), onDev && scoresOf(onDev)];
   const vectors = await spanVectors(trained, dataset[split], job, frozen);
-  return { metrics: { split, scores, bestEpoch, trainingSeconds: seconds }, scored, vectors };
+  return { metrics: { split, scores, dev, bestEpoch, trainingSeconds: seconds }, scored, vectors };
 }

@@ -1,11 +1,11 @@
 import { sum } from "../base/collections";
 import { isWithin } from "../corpus/nesting";
-import type { Entity, Span } from "../corpus/span";
+import { contains, sameSpan, type Entity, type Span } from "../corpus/span";
 import type { Batch, BatchSpan } from "../models/batch";
 import type { Random } from "../models/random";
 import { tagPath, tagsFor } from "../models/tagging";
 import { spansOf, type Window } from "../models/windows";
-import type { TrainingSentence } from "../runs/dataset";
+import type { TrainingSentence } from "../runs/supervision";
 import { floats, zeroValues } from "../tensor/values";
 
 /** A window of a sentence, with the labels of the whole sentence. */
@@ -23,24 +23,34 @@ export interface TargetOptions {
   readonly smoothing: number;
 }
 
+/** What an answer counts for in a mention that nobody read. */
+const BULK_WEIGHT = 0.5;
+
 /**
  * Zhu et al. (2022). Only a span within an entity can hide an unlabelled one, so every other span is trained on, and
- * that one with probability γ, drawn afresh each time. A span that is labelled or was rejected is always trained on.
+ * that one with probability γ, drawn afresh each time. A span that is labelled, was rejected or lies
+ * in a complete entity is always trained on.
  */
 export function spanBatch(examples: readonly Example[], options: TargetOptions, random: Random): Batch {
   const classes = options.types.length + 1;
   const spans: BatchSpan[] = [];
   const soft: [row: number, target: number[]][] = [];
 
-  examples.forEach(({ window, sentence: { tokens, entities, rejected = [], withheld = [] } }, sentence) => {
+  examples.forEach(({ window, sentence: labelled }, sentence) => {
+    const { tokens, entities, rejected = [], complete = [], withheld = [], inBulk = [] } = labelled;
     const targets = softTargets(entities, tokens.length, options);
     const certain = new Set([...entities, ...rejected].map((span) => keyOf(span, tokens.length)));
     for (const { start, end } of spansOf(window, options.maxSpanWidth)) {
       const span = { start: start + window.offset, end: end + window.offset };
       const key = keyOf(span, tokens.length);
-      const isUnknown = isWithin(span, entities) && !certain.has(key);
-      if (isUnknown && (random.fraction() >= options.gamma || isWithin(span, withheld))) continue;
-      const target = targets.get(key);
+      const isUnknown = isWithin(span, entities) && !certain.has(key) && !isWithin(span, complete);
+      if (isUnknown && random.fraction() >= options.gamma) continue;
+      if (!certain.has(key) && withheld.some((outer) => contains(outer, span))) continue;
+      const isUnread = inBulk.some((each) =>
+        complete.some((outer) => sameSpan(outer, each)) ? isWithin(span, [each]) : sameSpan(each, span),
+      );
+      const whole = targets.get(key);
+      const target = isUnread ? (whole ?? [1]).map((share) => share * BULK_WEIGHT) : whole;
       if (target) soft.push([spans.length, target]);
       spans.push({ sentence, start, end });
     }

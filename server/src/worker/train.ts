@@ -1,9 +1,9 @@
 import { messageOf } from "../base/errors";
 import type { RunEventBody, TrainingJob, TrainingOutcome } from "../protocol/runs";
-import { Lexicon } from "../review/lexicon";
+import { Lexicon } from "../ranking/lexicon";
 import { discardDataset } from "../runs/dataset";
 import { logEvent } from "../runs/events";
-import { readMetrics, saveResults, saveRunLexicon } from "../runs/results";
+import { readMetrics, saveResults, saveRunLessons, saveRunLexicon } from "../runs/results";
 import { isCancelRequested, STOP_SIGNALS } from "../runs/supervisor";
 import { discardCheckpoint } from "../training/checkpoint";
 import { finalScores } from "../training/finalScores";
@@ -19,6 +19,7 @@ export async function train(job: TrainingJob): Promise<TrainingOutcome> {
     if (!readMetrics(directory)) {
       const run = await setUpRun(job, emit, signal);
       saveRunLexicon(directory, Lexicon.from(run.dataset.train));
+      saveRunLessons(directory, run.dataset.lessons ?? []);
       const standing = await new Trainer(run, emit).train(signal);
       saveResults(directory, await finalScores(run, standing));
     }

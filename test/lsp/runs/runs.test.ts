@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { cancelRun } from "../../../server/src/runs/control";
 import { nestling } from "../../support/cli";
 import { folderWith } from "../../support/folder";
+import { openProject } from "../../support/project";
 import { tinyCorpus } from "../../support/tinyCorpus";
 import { panelOn, patiently } from "./panel";
 
@@ -40,7 +41,7 @@ test.skipIf(process.platform === "win32")("only training outlives the editor, an
   await expect.poll(() => workersIn(folder), patiently).toEqual([]);
 });
 
-test("a flat corpus has no within score until it is audited, and then every γ has one", async () => {
+test("a flat corpus has no within score until it has blind answers, and then every γ has one", async () => {
   const train = readFileSync("examples/conll/train.conll", "utf8");
   const folder = folderWith({
     "train.conll": tinyCorpus["train.conll"],
@@ -51,15 +52,14 @@ test("a flat corpus has no within score until it is audited, and then every γ h
   const study = async () => (await ask("report", { directories, decoding: "default" })).studies[0];
   expect(await study()).toMatchObject({ basis: "none", sweeps: [] });
 
-  const [directory] = directories;
-  const { items, types } = await ask("drawAudit", { directory, count: 25 });
-  expect(types).toEqual(expect.arrayContaining(["LOC", "ORG", "PER"]));
-  expect(items.map(({ outer }) => outer.end - outer.start > 1)).toEqual(Array(25).fill(true));
-  for (const { key, outer } of items) {
-    await ask("answerAudit", { directory, key, inner: [{ start: outer.start, end: outer.start + 1, type: "LOC" }] });
+  const { next, answer } = await openProject(folder);
+  for (let count = 0; count < 25; count++) {
+    const card = next({ mode: "heldOut" });
+    const { start } = card.examples[0].outer;
+    await answer(card, { inner: [{ start, end: start + 1, type: "LOC" }] });
   }
   const { basis, audit, sweeps } = await study();
-  expect([basis, audit]).toEqual(["audit", { drawn: 25, answered: 25, fromTraining: 0 }]);
+  expect([basis, audit]).toEqual(["audit", { answered: 25, fromTraining: 0 }]);
   expect(sweeps[0].points).toMatchObject(
     [0, 1].map((gamma) => ({
       gamma,
@@ -98,9 +98,6 @@ test("the table of sources against languages holds `evaluate --metric bsnlp`'s s
     expect(counts(cells[column].all)).toEqual(counts(strict));
     expect(cells[column].byType.map(counts)).toEqual(transfer.types.map((type) => counts(byType[type].strict)));
   });
-
-  // The test split was named by its lists, and the audit is of its texts.
-  expect((await ask("drawAudit", { directory: polish, count: 3 })).items).toHaveLength(3);
 });
 
 test("a file is scored against another annotation, and an error is found again after an edit", async () => {

@@ -37,8 +37,8 @@ export function gammaCurve({ points, bestGamma }: Sweep, width: number): Plot.Pl
   }));
   const hasZero = placed[0]!.x === zero;
   const first = hasZero ? zero : lowest;
-  const best = placed[points.findIndex(({ gamma }) => gamma === bestGamma)]!;
-  const curves = measureCurves(placed, width, { dottedStart: hasZero, mark: best, markText: "best" });
+  const best = placed[points.findIndex(({ gamma }) => gamma === bestGamma)];
+  const curves = measureCurves(placed, width, { dottedStart: hasZero, mark: best, markText: "best on dev" });
   return {
     ...curves,
     x: {
@@ -97,7 +97,7 @@ const HALO = { stroke: "var(--paper)", strokeWidth: 3, fontWeight: 600 };
 function measureCurves(
   points: readonly Point[],
   width: number,
-  { dottedStart, mark, markText }: { dottedStart: boolean; mark: Point; markText: string },
+  { dottedStart, mark, markText }: { dottedStart: boolean; mark?: Point; markText: string },
 ): Plot.PlotOptions {
   const key = legend(Object.values(measures), width - 40);
   const curves = measureNames.flatMap((measure) => {
@@ -125,13 +125,13 @@ function measureCurves(
       ...key.marks,
       Plot.ruleY([0], { strokeOpacity: 0.4 }),
       ...curves,
-      Plot.dot([mark], { ...atF1, r: 8, stroke: "currentColor", strokeWidth: 1.25 }),
-      Plot.text([mark], {
+      Plot.dot(mark ? [mark] : [], { ...atF1, r: 8, stroke: "currentColor", strokeWidth: 1.25 }),
+      Plot.text(mark ? [mark] : [], {
         ...atF1,
         ...HALO,
         fill: "currentColor",
         dy: -17,
-        text: () => `${markText} ${percent(mark.within.f1.value)}`,
+        text: () => `${markText} ${percent(mark!.within.f1.value)}`,
       }),
       Plot.tip(points, Plot.pointerX({ ...atF1, title: describe })),
     ],

@@ -25,7 +25,7 @@ export function StudyView({ study }: { study: Study }): VNode {
   const split =
     scoredOn.files.length > 0 ? `${scoredOn.split} split, ${names(scoredOn.files)}` : "part that was held out";
   const about = [
-    configurations.length > 1 && `The best configuration on this split, ${featured.label}.`,
+    configurations.length > 1 && `The best configuration on dev, ${featured.label}.`,
     featured.runs.length > 1 && `Mean ± standard deviation over ${featured.runs.length} seeds.`,
   ];
   return (
@@ -67,11 +67,11 @@ function Basis({ study: { basis, keepsInner, audit, configurations, featured } }
       <Notice>
         <p>
           These labels are flat, so nothing says which inner entities are right.{" "}
-          {audit.drawn === 0
-            ? "Annotate the inside of about 100 entities, and every run gets an estimate."
-            : `You have audited ${counted(audit.answered, "entity", "entities")}; an estimate needs ${needs}.`}
+          {audit.answered === 0
+            ? "Answer about 100 blind cards, and every run gets an estimate."
+            : `There ${audit.answered === 1 ? "is" : "are"} ${counted(audit.answered, "blind answer")}; an estimate needs ${needs}.`}
         </p>
-        {button(audit.drawn === 0 ? "Start an audit" : "Continue the audit")}
+        {button("Answer blind cards")}
       </Notice>
     );
   }
@@ -79,11 +79,11 @@ function Basis({ study: { basis, keepsInner, audit, configurations, featured } }
     return (
       <Notice>
         <p>
-          Within scores are estimated from {audit.answered} audited entities, with 95% intervals in brackets.
+          Within scores are estimated from {audit.answered} blind cards, with 95% intervals in brackets.
           {audit.fromTraining > 0 &&
-            ` ${audit.fromTraining} come from the training files, which a run older than the audit has seen.`}
+            ` ${audit.fromTraining} come from the training files, whose outer labels the run has seen.`}
         </p>
-        {button("Audit more")}
+        {button("Answer more")}
       </Notice>
     );
   }
@@ -94,18 +94,18 @@ function Basis({ study: { basis, keepsInner, audit, configurations, featured } }
       <p>
         {gold < FEW_INNER &&
           `The labels hold only ${counted(gold, "inner entity", "inner entities")}, so the within scores are rough. `}
-        An inner entity that has no label counts as a false one. If the inner labels are partial, audit instead.
+        An inner entity that has no label counts as a false one. If the inner labels are partial, use blind cards
+        instead.
       </p>
-      {button("Audit")}
+      {button("Answer blind cards")}
     </Notice>
   );
 }
 
 function Curves({ study }: { study: Study }): VNode {
-  const { sweeps, thresholds, defaultThreshold, basis, scoredOn } = study;
+  const { sweeps, thresholds, defaultThreshold, basis } = study;
   const run = study.configurations[study.featured]!.runs[0]!;
   const bars = basis === "audit" ? "Bars are 95% intervals." : "Bars are standard deviations over seeds.";
-  const caution = scoredOn.split === "test" ? " The best point was picked on the test split, so it flatters." : "";
   const named = (title: string, label: string): string => (sweeps.length > 1 ? `${title}: ${label}` : title);
   return (
     <Section
@@ -119,7 +119,8 @@ function Curves({ study }: { study: Study }): VNode {
             options={(width) => gammaCurve(sweep, width)}
             data={[sweep]}
             note={
-              (basis === "audit" || sweep.points.some(({ seeds }) => seeds > 1) ? bars : "One seed each.") + caution
+              (basis === "audit" || sweep.points.some(({ seeds }) => seeds > 1) ? bars : "One seed each.") +
+              (sweep.bestGamma === undefined ? " No γ is marked as best: that takes inner labels on dev." : "")
             }
           />
         ))}

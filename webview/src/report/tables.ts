@@ -21,7 +21,7 @@ export function scoresTable({ within, audited, out, overall }: ScoreTable): Tabl
     columns: ["Entities", "Precision", "Recall", "F1", "Correct", "Predicted", "Labelled"],
     rows: [
       ...(within || !audited ? [row(audited ? "Within, from the labels" : "Within", within)] : []),
-      ...(audited ? [row("Within, from the audit", audited)] : []),
+      ...(audited ? [row("Within, from blind cards", audited)] : []),
       row("Out", out),
       row("Overall", overall),
     ],

@@ -1,96 +1,204 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { Queue } from "../../../server/src/protocol/reviewPanel";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Focus } from "../../../server/src/protocol/reviewPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
 import { Busy, Empty, Notice } from "../shared/states";
 import { Button } from "../shared/toolkit";
+import { HistoryView } from "./historyView";
 import { host } from "./host";
-import { Key, useKeys } from "./keys";
-import { LedgerView } from "./ledgerView";
-import { QueueView } from "./queueView";
-import { Session, type SessionState } from "./session";
+import { keyHelp, press } from "./keys";
+import { Progress } from "./progress";
+import { QuestionView } from "./question";
+import { Session } from "./session";
+import { TYPE_FIELD } from "./typeChoice";
+
+const SEARCH_FIELD = "search";
+
+const modes: readonly { mode: NonNullable<Focus["mode"]>; label: string; about: string }[] = [
+  {
+    mode: "queue",
+    label: "Queue",
+    about: "Correct what is wrong, then press Enter. The questions that gain most come first.",
+  },
+  {
+    mode: "cards",
+    label: "Cards",
+    about: "Each card shows all that seems to lie inside one entity. Correct it, then press Enter.",
+  },
+  {
+    mode: "measure",
+    label: "Measure",
+    about: "Mark all that lies inside each entity. Nothing is proposed, so your answers can judge the corpus.",
+  },
+  {
+    mode: "heldOut",
+    label: "Dev and test",
+    about: "Mark all that lies inside each entity. Each answer labels this one mention.",
+  },
+];
+
+/** Views that are no questions. */
+const views = { History: HistoryView };
 
 export function App(): VNode {
-  const [, redraw] = useState<SessionState>();
-  const [session] = useState(() => new Session(host.call, redraw));
-  const [showsLedger, setShowsLedger] = useState(false);
+  const [, redraw] = useState({});
+  const session = useMemo(() => new Session(host.call, () => redraw({})), []);
+  const [view, setView] = useState<keyof typeof views>();
   useEffect(() => {
-    void session.open();
-    return host.listen((event) => void (event.kind === "opened" ? session.open(event.path) : session.refresh()));
+    void session.run(() => session.resume());
+    return host.listen((event) => {
+      if (event.kind === "opened") setView(undefined);
+      void session.run(() => (event.kind === "opened" ? session.open(event.path, event.mode) : session.load()));
+    });
   }, []);
-  useKeys({ d: () => setShowsLedger(!showsLedger), u: () => void session.undo() });
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => handleKey(event, session, view === undefined);
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [view]);
 
-  const { queue, message, busy } = session.state;
-  if (!queue) {
-    return message && !busy ? (
-      <Empty title="Nothing to review">
-        <p role="alert">{message.text}</p>
-        <Button onClick={() => void session.open()}>Try again</Button>
-      </Empty>
+  const { page, status, notice, bookmark } = session;
+  if (!page)
+    return notice ? (
+      <Empty title="There is nothing to review yet">{notice.text}</Empty>
     ) : (
-      <Busy>Reading the corpus…</Busy>
+      <Busy>Reading the corpus</Busy>
     );
-  }
+  const look = (change: Focus): void => (setView(undefined), void session.run(() => session.look(change)));
+  const mode = bookmark.focus.mode === "blind" ? "measure" : (bookmark.focus.mode ?? "queue");
+  const View = view && views[view];
   return (
-    <main class="stack review" aria-busy={busy}>
-      <header class="row">
-        <h1 class="grow">{queue.name}</h1>
-        <Key name="D" onPress={() => setShowsLedger(!showsLedger)}>
-          {showsLedger ? "Back to the queue" : "Decisions and rules"}
-        </Key>
+    <div class="review" aria-busy={session.pending > 0}>
+      <header class="stack">
+        <nav class="row">
+          <h2 class="grow">{page.title}</h2>
+          {modes.map((each) => (
+            <button aria-pressed={!view && each.mode === mode} onClick={() => look({ mode: each.mode, search: "" })}>
+              {each.label}
+            </button>
+          ))}
+          {(Object.keys(views) as (keyof typeof views)[]).map((name) => (
+            <button aria-pressed={view === name} onClick={() => setView(name)}>
+              {name}
+            </button>
+          ))}
+        </nav>
+        {status && <Progress status={status} onMeasure={() => look({ mode: "measure", search: "" })} />}
+        {!view && <Filters session={session} about={modes.find((each) => each.mode === mode)!.about} look={look} />}
       </header>
-      <Progress queue={queue} />
-      {queue.counts.disagreements > 0 && !showsLedger && (
-        <Notice tone="warning">
-          <span>Merged decisions disagree on {counted(queue.counts.disagreements, "span")}.</span>
-          <Button onClick={() => setShowsLedger(true)}>Show</Button>
-        </Notice>
-      )}
-      {showsLedger ? <LedgerView session={session} /> : <QueueView session={session} queue={queue} />}
-      <Status session={session} queue={queue} />
-    </main>
-  );
-}
-
-function Progress({ queue: { counts, model } }: { queue: Queue }): VNode {
-  const { accepted, rejected, left, groups } = counts;
-  const number = (count: number): string => count.toLocaleString("en");
-  return (
-    <div class="progress">
-      <div class="bar" aria-hidden="true">
-        <span class="accepted" style={{ flexGrow: accepted }} />
-        <span class="rejected" style={{ flexGrow: rejected }} />
-        <span style={{ flexGrow: left }} />
-      </div>
-      <p class="row muted">
-        <span class="grow tally">
-          {number(accepted)} accepted · {number(rejected)} rejected · {number(left)} left in {counted(groups, "group")}
-        </span>
-        {!model
-          ? "Ranked by the corpus's own labels"
-          : model.read < model.sentences
-            ? `${model.name} has read ${number(model.read)} of ${counted(model.sentences, "sentence")}`
-            : `Ranked with ${model.name}`}
-      </p>
+      <main>{View ? <View session={session} /> : <Questions session={session} />}</main>
+      <footer class="stack">
+        {page.unsaved.length > 0 && (
+          <Notice tone="warning">
+            <p>{counted(page.unsaved.length, "open file")} of the corpus must be saved, or its labels are lost.</p>
+            <Button
+              onClick={() =>
+                void session.run(() => host.call("saveFiles", { paths: page.unsaved }).then(() => session.load()))
+              }
+            >
+              Save
+            </Button>
+          </Notice>
+        )}
+        <div class="row">
+          <p class={`grow outcome ${notice?.tone ?? ""}`} role="status">
+            {notice?.text}
+          </p>
+          {!view && page.questions.length > 0 && (
+            <Button look="primary" onClick={() => press(session, { key: "Enter", shiftKey: false, time: Date.now() })}>
+              Confirm the page
+            </Button>
+          )}
+        </div>
+        {!view && (
+          <p class="keys">
+            {keyHelp.map(([keys, does]) => (
+              <span>
+                <kbd>{keys}</kbd> {does}
+              </span>
+            ))}
+          </p>
+        )}
+      </footer>
     </div>
   );
 }
 
-/** Always there, so that nothing jumps when the first message comes. */
-function Status({ session, queue: { unsaved } }: { session: Session; queue: Queue }): VNode {
-  const { message } = session.state;
-  const save = (): void => void session.call("saveFiles", { paths: unsaved }).catch((error) => session.report(error));
+function Filters({
+  session: { bookmark, page },
+  about,
+  look,
+}: {
+  session: Session;
+  about: string;
+  look: (change: Focus) => void;
+}): VNode {
+  const { search = "", outerType = "" } = bookmark.focus;
   return (
-    <footer class={`row status ${message?.failed ? "failed" : ""}`}>
-      <span class="grow" role={message?.failed ? "alert" : "status"}>
-        {message?.text}
-      </span>
-      {unsaved.length > 0 && (
-        <Button look="quiet" onClick={save}>{`Save ${counted(unsaved.length, "open file")}`}</Button>
-      )}
-      <Key name="U" onPress={() => void session.undo()}>
-        Undo
-      </Key>
-    </footer>
+    <div class="row">
+      <p class="muted grow">{about}</p>
+      <select
+        aria-label="Outer type"
+        value={outerType}
+        onChange={({ currentTarget }) => (currentTarget.blur(), look({ outerType: currentTarget.value || undefined }))}
+      >
+        <option value="">Any outer type</option>
+        {page!.types.map(({ name }) => (
+          <option value={name}>{name}</option>
+        ))}
+      </select>
+      <input
+        key={search}
+        id={SEARCH_FIELD}
+        type="search"
+        aria-label="Find an outer entity"
+        placeholder="Find an entity"
+        defaultValue={search}
+        onChange={({ currentTarget }) => look({ search: currentTarget.value })}
+      />
+    </div>
   );
+}
+
+function Questions({ session }: { session: Session }): VNode {
+  const { skipped, focus } = session.bookmark;
+  const { questions } = session.page!;
+  if (questions.length > 0)
+    return (
+      <>
+        {questions.map((question) => (
+          <QuestionView key={question.id} question={question} session={session} />
+        ))}
+      </>
+    );
+  return (
+    <Empty title={focus.search ? "No outer entity of several words matches" : "Nothing is left to ask here"}>
+      {skipped.length > 0 && (
+        <Button onClick={() => void session.run(() => session.askSkippedAgain())}>
+          Ask the {skipped.length} skipped again
+        </Button>
+      )}
+    </Empty>
+  );
+}
+
+function handleKey(event: KeyboardEvent, session: Session, hasQuestions: boolean): void {
+  const { key, shiftKey, target, repeat } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) {
+    if (key === "Escape" || (key === "Enter" && target.id === SEARCH_FIELD)) target.blur();
+    return;
+  }
+  // On another layout the letters are other ones, and their places the same.
+  const name = /^\p{L}$/u.test(key) && !/[a-z]/i.test(key) ? event.code.replace("Key", "") : key;
+  const isOnButton = target instanceof HTMLElement && target.matches("nav :focus-visible, vscode-button:focus-visible");
+  if ((!hasQuestions && name.toLowerCase() !== "u") || (isOnButton && (key === "Enter" || key === " "))) return;
+  const field = { "/": SEARCH_FIELD, t: TYPE_FIELD }[name.toLowerCase()];
+  const { row } = session;
+  if (field) document.getElementById(field)?.focus();
+  else if (name.toLowerCase() === "o")
+    void session.run(() => row && host.call("reveal", { id: row.question.id, example: row.index }));
+  // A key that is held down must not confirm page after page.
+  else if (!(repeat && key === "Enter") && !press(session, { key: name, shiftKey, time: Date.now() })) return;
+  event.preventDefault();
 }

@@ -1,163 +1,182 @@
+import type { Caller } from "../../../server/src/protocol/panel";
+import type { ReviewStatus } from "../../../server/src/protocol/questions";
 import type {
   Bookmark,
-  Filter,
+  Correction,
+  Focus,
   Outcome,
-  Queue,
+  Page,
   ReviewPanelApi,
-  Verdict,
 } from "../../../server/src/protocol/reviewPanel";
-import type { Caller } from "../../../server/src/protocol/panel";
+import type { Span } from "../../../server/src/protocol/spans";
+import { answerTo, innerOf, isCard, rowsOf, toggled, type Row } from "./rows";
 
-export const NO_FILTER: Filter = { minScore: 0, maxScore: 1 };
+/** Nobody reads a page faster, so an Enter that comes sooner was meant for the one before. */
+const LEAST_READING_MS = 300;
 
-type Action = (corpus: string | undefined) => Promise<Outcome>;
-
-export interface SessionState {
-  readonly bookmark: Bookmark;
-  readonly queue?: Queue;
-  /** An action or its next queue is on its way. No key decides meanwhile, so nothing is decided unseen. */
-  readonly busy: boolean;
-  /** Counts the queues received, so that other views know when to ask again. */
-  readonly revision: number;
-  readonly message?: { readonly text: string; readonly failed: boolean };
-}
-
-/** The page's state and its talk with the server, apart from any drawing. */
+/** The state of the panel and all that changes it, with no drawing. Actions run one at a time, in the order given. */
 export class Session {
-  state: SessionState = { bookmark: { filter: NO_FILTER, skipped: [] }, busy: true, revision: 0 };
-  private asked = 0;
-  /** The decisions that the page has moved on from, and the server has yet to write. Everything else waits for them. */
-  private backlog = Promise.resolve();
-  /** The groups that were on screen at each action, so that an undo can return to its group. */
-  private readonly trail: (string | undefined)[] = [];
+  bookmark: Bookmark = { focus: {}, skipped: [], page: [], corrections: {} };
+  page: Page | undefined;
+  status: ReviewStatus | undefined;
+  notice: { readonly tone: "info" | "warning" | "error"; readonly text: string } | undefined;
+  /** The row that keys act on, and the words selected in it. `anchor` stays while `focus` moves. */
+  rowIndex = 0;
+  selection: { readonly anchor: number; readonly focus: number } | undefined;
+  /** How many actions are running or waiting. */
+  pending = 0;
+  /** The ids of the rows that have been on screen. Only those count as read. */
+  readonly seen = new Set<string>();
+  private shownAt = 0;
+  private last: Promise<void> = Promise.resolve();
 
   constructor(
-    readonly call: Caller<ReviewPanelApi>,
-    private readonly onChange: (state: SessionState) => void,
+    private readonly call: Caller<ReviewPanelApi>,
+    private readonly onChange: () => void,
+    private readonly now = (): number => Date.now(),
   ) {}
 
-  /** Resumes from the bookmark, unless the path belongs to another corpus. */
-  async open(path?: string): Promise<void> {
-    this.set({ busy: true });
-    const bookmark = (await this.call("recall", {})) ?? this.state.bookmark;
-    this.set({ bookmark: { ...bookmark, corpus: path ?? bookmark.corpus } });
+  get rows(): Row[] {
+    return this.page?.questions.flatMap(rowsOf) ?? [];
+  }
+
+  get row(): Row | undefined {
+    return this.rows[this.rowIndex];
+  }
+
+  get selected(): Span | undefined {
+    const { anchor, focus } = this.selection ?? {};
+    return anchor === undefined ? undefined : { start: Math.min(anchor, focus!), end: Math.max(anchor, focus!) + 1 };
+  }
+
+  /** Runs the action after all earlier ones, so that no key is lost while the server is busy. */
+  run(action: () => Promise<unknown> | void): Promise<void> {
+    this.pending++;
+    const before = this.bookmark;
+    this.last = this.last
+      .then(action)
+      .catch((error: Error) => void (this.notice = { tone: "error", text: error.message }))
+      .then(() => {
+        this.pending--;
+        if (this.bookmark !== before) void this.call("remember", this.bookmark);
+        this.onChange();
+      });
+    this.onChange();
+    return this.last;
+  }
+
+  async resume(): Promise<void> {
+    this.bookmark = (await this.call("recall", {})) ?? this.bookmark;
     await this.load();
-    const corpus = this.state.queue?.corpus;
-    if (corpus === undefined) return;
-    if (bookmark.corpus === undefined || corpus === bookmark.corpus) return this.keep({ corpus });
-    this.keep({ corpus, filter: NO_FILTER, skipped: [] });
+  }
+
+  /** Stays where it was if the file belongs to the same corpus. */
+  async open(path: string | undefined, mode: Focus["mode"]): Promise<void> {
+    const { bookmark } = this;
+    const isSameView = mode === undefined || mode === bookmark.focus.mode;
+    this.bookmark = { ...bookmark, corpus: path ?? bookmark.corpus, ...(!isSameView && { focus: { mode }, page: [] }) };
     await this.load();
   }
 
-  /** After a change elsewhere. The group on screen stays. */
-  async refresh(): Promise<void> {
-    if (!this.state.busy) await this.load(this.state.queue?.group?.key);
+  async look(change: Focus): Promise<void> {
+    this.bookmark = { ...this.bookmark, focus: { ...this.bookmark.focus, ...change }, page: [] };
+    await this.load();
   }
 
-  async filterBy(change: Partial<Filter>): Promise<void> {
-    this.keep({ filter: { ...this.state.bookmark.filter, ...change } });
-    await this.show();
+  /** Asks for the page again. Corrections stay with their mentions, on whichever page those turn up. */
+  async load(): Promise<void> {
+    const { corpus, focus, skipped, page: resume } = this.bookmark;
+    const before = this.rows.map(({ id }) => id);
+    this.page = await this.call("page", { corpus, focus, skipped, resume });
+    const ids = this.rows.map(({ id }) => id);
+    this.bookmark = { ...this.bookmark, corpus: this.page.corpus, page: this.page.questions.map(({ id }) => id) };
+    if (ids.some((id) => !before.includes(id))) this.shownAt = this.now();
+    const index = ids.indexOf(before[this.rowIndex]!);
+    if (index < 0) this.selection = undefined;
+    this.rowIndex = Math.max(0, index);
+    for (const id of this.seen) if (!ids.includes(id)) this.seen.delete(id);
+    this.call("status", { corpus: this.page.corpus }).then(
+      (status) => ((this.status = status), this.onChange()),
+      () => {},
+    );
   }
 
-  /** Sends the group on screen to the back of the queue. */
+  /** Answers all that has been on screen, as it stands. @param typedAt When the user asked for that. */
+  async confirm(typedAt: number): Promise<void> {
+    const { questions = [], corpus } = this.page ?? {};
+    if (questions.length === 0) return;
+    if (typedAt < this.shownAt + LEAST_READING_MS)
+      return this.warn("Enter came before this page was on screen, so it is not confirmed yet.");
+    const { corrections } = this.bookmark;
+    const read = questions.filter((question) => rowsOf(question).every(({ id }) => this.seen.has(id)));
+    const answered = read.flatMap((question) => {
+      const answer = answerTo(question, corrections);
+      return answer ? [{ question, answer }] : [];
+    });
+    if (answered.length === 0)
+      return this.warn(read.length > 0 ? "Choose a side first." : "Scroll to the rest of the question first.");
+    const outcome = await this.call("answer", {
+      corpus,
+      answers: answered.map(({ question, answer }) => ({ id: question.id, answer })),
+    }).catch(async (error: unknown) => {
+      await this.load();
+      throw error;
+    });
+    if (outcome === null) return;
+    const done = new Set(answered.flatMap(({ question }) => rowsOf(question).map(({ id }) => id)));
+    const kept = Object.fromEntries(Object.entries(corrections).filter(([id]) => !done.has(id)));
+    this.bookmark = { ...this.bookmark, page: [], corrections: kept };
+    this.rowIndex = -1;
+    await this.after(outcome);
+  }
+
   async skip(): Promise<void> {
-    const key = this.state.queue?.group?.key;
-    if (key === undefined || this.state.busy) return;
-    this.keep({ skipped: [...this.state.bookmark.skipped.filter((other) => other !== key), key] });
-    await (this.moveOn() ? this.refresh() : this.show());
+    const { skipped, page } = this.bookmark;
+    const id = this.row?.question.id;
+    if (id === undefined) return;
+    this.bookmark = { ...this.bookmark, skipped: [...skipped, id], page: page.filter((other) => other !== id) };
+    await this.load();
   }
 
-  /** Decides the group on screen. Where the next is at hand, it is shown at once and can be decided meanwhile. */
-  async decideGroup(verdicts: readonly Verdict[]): Promise<boolean> {
-    const key = this.state.queue?.group?.key;
-    const decide = (): Promise<Outcome> => this.call("decide", { verdicts });
-    if (this.state.busy || !this.moveOn()) return this.act(decide);
-
-    const outcome = this.backlog.then(() => this.tell(decide));
-    const turn = (this.backlog = outcome.then((done) => void (done && this.trail.push(key))));
-    await turn;
-    if (this.backlog === turn) await this.refresh();
-    return outcome;
-  }
-
-  /** Moves to this group, or to the best one. */
-  async show(key?: string): Promise<void> {
-    this.set({ busy: true });
-    await this.load(key);
-  }
-
-  /** Runs an action, and then moves to the best group or, with `stay`, to what is left of this one. Says if it ran. */
-  async act(action: Action, { stay = false } = {}): Promise<boolean> {
-    if (this.state.busy) return false;
-    const key = this.state.queue?.group?.key;
-    const done = await this.attempt(action);
-    if (done) this.trail.push(key);
-    await this.load(stay || !done ? key : undefined);
-    return done;
+  async askSkippedAgain(): Promise<void> {
+    this.bookmark = { ...this.bookmark, skipped: [], page: [] };
+    await this.load();
   }
 
   async undo(): Promise<void> {
-    if (this.state.busy) return;
-    const done = await this.attempt((corpus) => this.call("undo", { corpus }));
-    await this.load(done ? this.trail.pop() : this.state.queue?.group?.key);
+    const outcome = await this.call("undo", { corpus: this.bookmark.corpus });
+    this.bookmark = { ...this.bookmark, page: [] };
+    await this.after(outcome);
   }
 
-  report(error: unknown): void {
-    this.set({ message: { text: error instanceof Error ? error.message : String(error), failed: true } });
+  /** Tells the outcome of an action, and shows what follows from it. */
+  async after(outcome: Outcome): Promise<void> {
+    this.notice = outcome === null ? undefined : { tone: "info", text: outcome };
+    await this.load();
   }
 
-  private moveOn(): boolean {
-    const { queue } = this.state;
-    const [group, ...ready] = queue?.ready ?? [];
-    if (!queue || !group) return false;
-    this.asked++;
-    this.set({ queue: { ...queue, group, ready, upcoming: queue.upcoming.slice(1) } });
-    return true;
+  moveTo(rowIndex: number, selection?: Session["selection"]): void {
+    this.rowIndex = Math.max(0, Math.min(rowIndex, this.rows.length - 1));
+    this.selection = selection;
   }
 
-  private async attempt(action: Action): Promise<boolean> {
-    this.set({ busy: true });
-    await this.backlog;
-    return this.tell(action);
+  correct(row: Row, correction: Correction): void {
+    this.bookmark = { ...this.bookmark, corrections: { ...this.bookmark.corrections, [row.id]: correction } };
+    this.notice = undefined;
   }
 
-  /** Runs the action, shows its outcome, and says if it ran. */
-  private async tell(action: Action): Promise<boolean> {
-    try {
-      const text = await action(this.state.bookmark.corpus);
-      this.set({ message: text === null ? undefined : { text, failed: false } });
-      return text !== null;
-    } catch (error) {
-      this.report(error);
-      return false;
-    }
+  /** Gives the selected words of a card this type. */
+  label(type: string): void {
+    const { row, selected } = this;
+    if (!row || !isCard(row.question)) return this.warn("Types are given on a card. Here, Space says yes or no.");
+    if (!selected) return this.warn("Select some words first, with the arrows or by dragging.");
+    const { start, end } = row.example.outer;
+    if (selected.end - selected.start === end - start)
+      return this.warn("An inner entity is shorter than the outer one.");
+    this.correct(row, toggled(innerOf(row, this.bookmark.corrections), { ...selected, type }));
   }
 
-  private async load(first?: string): Promise<void> {
-    const question = ++this.asked;
-    await this.backlog;
-    if (question !== this.asked) return;
-    try {
-      const queue = await this.call("queue", { ...this.state.bookmark, first });
-      if (question !== this.asked) return;
-      const recovered = this.state.queue === undefined && { message: undefined };
-      this.set({ queue, busy: false, revision: this.state.revision + 1, ...recovered });
-    } catch (error) {
-      if (question !== this.asked) return;
-      this.report(error);
-      this.set({ queue: undefined, busy: false });
-    }
-  }
-
-  private keep(change: Partial<Bookmark>): void {
-    this.set({ bookmark: { ...this.state.bookmark, ...change } });
-    this.call("remember", this.state.bookmark).catch((error: unknown) => this.report(error));
-  }
-
-  private set(change: Partial<SessionState>): void {
-    // An answer that was asked for before an action would show the queue as it no longer is.
-    if (change.busy) this.asked++;
-    this.state = { ...this.state, ...change };
-    this.onChange(this.state);
+  warn(text: string): void {
+    this.notice = { tone: "warning", text };
   }
 }

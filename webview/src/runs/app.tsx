@@ -5,7 +5,6 @@ import { isUnderWay } from "../../../server/src/protocol/runsPanelText";
 import { ActionsContext, type ReportActions } from "../report/actions";
 import { Busy, Notice } from "../shared/states";
 import { Button, Tabs, type Choice } from "../shared/toolkit";
-import { AuditTab } from "./auditTab";
 import { EvaluationTab } from "./evaluationTab";
 import { host, type Navigation, type TabName, type View } from "./host";
 import { LaunchTab } from "./launchTab";
@@ -16,12 +15,18 @@ const tabs: readonly Choice<TabName>[] = [
   { value: "runs", label: "Runs" },
   { value: "launch", label: "Launch" },
   { value: "report", label: "Report" },
-  { value: "audit", label: "Audit" },
   { value: "evaluation", label: "File" },
 ];
 
 export function App(): VNode {
-  const [view, setView] = useState<View>(() => host.recall() ?? { tab: "runs", reported: [], decoding: "default" });
+  const [view, setView] = useState<View>(
+    () =>
+      (tabs.some(({ value }) => value === host.recall()?.tab) ? host.recall() : undefined) ?? {
+        tab: "runs",
+        reported: [],
+        decoding: "default",
+      },
+  );
   const [failure, setFailure] = useState<string>();
   const { list, listFailure, refresh } = useRunList();
 
@@ -39,7 +44,7 @@ export function App(): VNode {
     save: (name, text) => act(host.call("save", { name, text })),
     reveal: (place) => act(host.call("reveal", place)),
     projection: (directory, compute) => host.call("projection", { directory, compute }),
-    audit: (directory) => go({ tab: "audit", audited: directory }),
+    audit: (directory) => act(host.call("measure", { directory })),
   };
   return (
     <ActionsContext.Provider value={actions}>
@@ -63,9 +68,7 @@ export function App(): VNode {
 }
 
 function Tab(props: Navigation & { list: RunList }): VNode {
-  const View = { runs: RunsTab, launch: LaunchTab, report: ReportTab, audit: AuditTab, evaluation: EvaluationTab }[
-    props.view.tab
-  ];
+  const View = { runs: RunsTab, launch: LaunchTab, report: ReportTab, evaluation: EvaluationTab }[props.view.tab];
   return <View {...props} />;
 }
 

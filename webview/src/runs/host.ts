@@ -3,7 +3,7 @@ import type { FileQuestion, RunsPanelApi, RunsPanelEvent } from "../../../server
 import { connect } from "../shared/host";
 import type { LaunchDraft } from "./launchDraft";
 
-export type TabName = "runs" | "launch" | "report" | "audit" | "evaluation";
+export type TabName = "runs" | "launch" | "report" | "evaluation";
 
 /** Where the user is. It survives a reload of the window. */
 export interface View {
@@ -11,8 +11,6 @@ export interface View {
   /** The directories of the runs in the report. */
   readonly reported: readonly string[];
   readonly decoding: DecodingName;
-  /** The directory of the run whose corpus is audited. */
-  readonly audited?: string;
   readonly evaluated?: FileQuestion & { readonly askedAt: number };
   readonly draft?: LaunchDraft;
 }

@@ -76,7 +76,7 @@ function F1s({ metrics }: { metrics: RunMetrics }): VNode {
           {part === "out" || scores.within.gold > 0 ? (
             <dd>{percent(scores[part].f1)}</dd>
           ) : (
-            <dd title="The labels are flat. An audit gives the report an estimate of the within scores.">–</dd>
+            <dd title="The labels are flat. Blind cards give the report an estimate of the within scores.">–</dd>
           )}
         </div>
       ))}

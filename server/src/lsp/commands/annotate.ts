@@ -1,18 +1,20 @@
 import { UserError } from "../../base/errors";
 import type { TextRange } from "../../corpus/document";
-import { sameEntity, sameSpan, type Span } from "../../corpus/span";
+import { sameEntity, sameSpan, type Entity, type Span } from "../../corpus/span";
 import { rangeOf } from "../../formats/prose";
 import type { Cursor } from "../cursor";
-import { nameOf, textOf, type Place } from "../places";
-import { chooseMention, chooseType, cursorFrom, type Command } from "./arguments";
-import { acceptAt } from "./decide";
+import { nameOf, textOf, type Mention, type Place } from "../../project/places";
+import type { Service } from "../service";
+import { chooseMention, chooseType, cursorFrom, ruling, type Command } from "./arguments";
+import { acceptMention } from "./decide";
 
 export const annotate: Command = async (service, location, givenType) => {
   const cursor = cursorFrom(service, location);
   const exact = partOfWords(cursor);
   if (exact) {
     const type = await chooseType(service, cursor, `Annotate "${cursor.text.slice(exact)}" as`, givenType);
-    return service.handEdits.addRange(cursor.file, exact, type);
+    const edits = new Map([[cursor.file.annotationPath, cursor.file.planRange!(exact, type).edits]]);
+    return void (await service.apply(cursor.path, { doing: `annotating ${type}`, edits }));
   }
   const place = selectedTokens(cursor);
   const type = await chooseType(service, cursor, `Annotate "${textOf(place, place.span)}" as`, givenType);
@@ -20,8 +22,8 @@ export const annotate: Command = async (service, location, givenType) => {
   if (cursor.view.entitiesIn(place).some((entity) => sameEntity(entity, mention.entity))) {
     return service.host.tell("info", `${nameOf(mention)} is already annotated.`);
   }
-  const { unheld } = await acceptAt(service, cursor, mention);
-  if (unheld[0]) service.host.tell("info", `${unheld[0].reason} It is kept in .nestling/decisions.jsonl.`);
+  const reason = await acceptMention(service, mention);
+  if (reason) service.host.tell("info", `${reason} It is kept with the decisions in .nestling.`);
 };
 
 export const retype: Command = async (service, location, givenType) => {
@@ -29,7 +31,7 @@ export const retype: Command = async (service, location, givenType) => {
   const mention = await chooseMention(service, cursor.entities, "entity");
   const { start, end } = mention.entity;
   const type = await chooseType(service, cursor, `Change the type of ${nameOf(mention)} to`, givenType);
-  if (type !== mention.entity.type) await service.handEdits.replace(mention, { start, end, type }, cursor.path);
+  if (type !== mention.entity.type) await replace(service, mention, { start, end, type });
 };
 
 /** The selection says where the entity should now begin and end. */
@@ -41,12 +43,12 @@ export const resize: Command = async (service, location) => {
     throw new UserError("The selection overlaps no entity of another size.", "Select the words that it should cover.");
   }
   const mention = await chooseMention(service, others, "entity");
-  await service.handEdits.replace(mention, { ...span, type: mention.entity.type }, cursor.path);
+  await replace(service, mention, { ...span, type: mention.entity.type });
 };
 
 export const deleteEntity: Command = async (service, location) => {
   const cursor = cursorFrom(service, location);
-  await service.handEdits.replace(await chooseMention(service, cursor.entities, "entity"), undefined, cursor.path);
+  await replace(service, await chooseMention(service, cursor.entities, "entity"));
 };
 
 /** A problem's fix that cannot be a plain edit, because it changes another file or one that the editor cannot save. */
@@ -54,9 +56,14 @@ export const applyFix: Command = async (service, location, title) => {
   const cursor = cursorFrom(service, location);
   const fix = cursor.problems.flatMap(({ fixes }) => fixes).find((offered) => offered.title === title);
   if (!fix) throw new UserError("The file has changed since this fix was offered, so nothing was done.", "Try again.");
-  service.decider.requireEditable(cursor.file);
-  await service.handEdits.edit(`the fix "${fix.title}"`, fix.path, fix.edits, cursor.path);
+  await service.apply(cursor.path, { doing: `the fix "${fix.title}"`, edits: new Map([[fix.path, fix.edits]]) });
 };
+
+/** Retypes or resizes a label or, without `by`, deletes it. */
+async function replace(service: Service, mention: Mention, by?: Entity): Promise<void> {
+  const rulings = [ruling(mention, "reject"), ...(by ? [ruling({ ...mention, entity: by }, "accept")] : [])];
+  await service.apply(mention.file.textPath, { doing: `${by ? "changing" : "deleting"} ${nameOf(mention)}`, rulings });
+}
 
 function selectedTokens({ tokens: [place, another] }: Cursor): Place & { span: Span } {
   if (!place) throw new UserError("No words are selected.", "Select them in the text.");

@@ -1,11 +1,14 @@
+import { basename } from "node:path";
 import { Location } from "vscode-languageserver";
 import { z } from "zod";
 import { UserError } from "../../base/errors";
+import { fingerprintOf } from "../../corpus/fingerprint";
+import { Declined } from "../../editing/editor";
+import type { Ruling } from "../../editing/step";
+import type { AnnotatedFile } from "../../formats/annotatedFile";
 import type { Entity } from "../../corpus/span";
-import { contentOf } from "../../review/sentenceKeys";
 import { Cursor } from "../cursor";
-import { Declined } from "../host";
-import { nameOf, placeAt, type Mention } from "../places";
+import { nameOf, placeAt, type Mention } from "../../project/places";
 import type { Service } from "../service";
 
 /** Most commands take the selection as a `Location` first. What follows it spares them a question. */
@@ -19,13 +22,13 @@ const referenceSchema = z.object({
 
 /** Names a mention in a command's arguments, in a way that cannot be taken for another after the text has changed. */
 export function referenceTo({ at, sentence, entity: { start, end, type } }: Mention): z.infer<typeof referenceSchema> {
-  return { at, content: contentOf(sentence), entity: { start, end, type } };
+  return { at, content: fingerprintOf(sentence), entity: { start, end, type } };
 }
 
 export function mentionFrom({ file }: Cursor, reference: unknown): Mention {
   const named = referenceSchema.safeParse(reference).data;
   const place = named && placeAt(file, named.at);
-  if (named && place && contentOf(place.sentence) === named.content) return { ...place, entity: named.entity };
+  if (named && place && fingerprintOf(place.sentence) === named.content) return { ...place, entity: named.entity };
   throw new UserError("The text has changed since this was offered, so nothing was done.", "Try again.");
 }
 
@@ -48,7 +51,7 @@ export async function chooseMention<E extends Entity>(
   const labels = names.map((name, index) => (names.indexOf(name) === index ? name : `${name} (${index + 1})`));
   const answer = await service.host.pick({ title: `Which ${what}?`, choices: labels.map((label) => ({ label })) });
   if (answer === undefined) throw new Declined();
-  service.decider.requireUnchanged(first.file);
+  requireUnchanged(service, first.file);
   return mentions[labels.indexOf(answer)]!;
 }
 
@@ -62,6 +65,16 @@ export async function chooseType(service: Service, cursor: Cursor, title: string
   }));
   const type = await service.host.pick({ title, choices, other: "new type" });
   if (type === undefined) throw new Declined();
-  service.decider.requireUnchanged(cursor.file);
+  requireUnchanged(service, cursor.file);
   return type;
+}
+
+export function ruling({ file, at, sentence, entity }: Mention, verdict: "accept" | "reject"): Ruling {
+  return { path: file.textPath, at, tokens: sentence.tokens, entity, verdict };
+}
+
+/** For after a question, during which the user or git may have changed the file. */
+export function requireUnchanged({ workspace }: Service, file: AnnotatedFile): void {
+  if (workspace.fileAt(file.textPath) === file) return;
+  throw new UserError(`${basename(file.annotationPath)} changed meanwhile, so it was left alone.`, "Try again.");
 }

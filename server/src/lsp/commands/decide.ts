@@ -1,51 +1,64 @@
-import { isWithin } from "../../corpus/nesting";
 import { sameEntity } from "../../corpus/span";
-import type { EditPlan } from "../../formats/annotatedFile";
+import { undo } from "../../editing/inverse";
+import { checksumOf, editsSchema } from "../../editing/reversal";
 import { diskFiles } from "../../formats/files";
+import { applyEdits } from "../../formats/text";
+import { nameOf, textOf, type Mention } from "../../project/places";
 import type { Cursor } from "../cursor";
-import { fingerprintOf } from "../editing/history";
-import type { Mention } from "../places";
+import { offerNestingRule } from "../nestingRules";
 import type { Service } from "../service";
-import { chooseMention, cursorFrom, mentionFrom, referenceTo, type Command } from "./arguments";
-import { addColumnTo, lacksInnerColumn } from "./nesting";
+import { chooseMention, chooseType, cursorFrom, mentionFrom, ruling, type Command } from "./arguments";
 
 export const accept: Command = async (service, location, reference) => {
   const cursor = cursorFrom(service, location);
   const mention = await suggestionAt(service, cursor, reference);
   // A key that is held down sends the same accept twice.
-  if (mention.sentence.entities.some((label) => sameEntity(label, mention.entity))) return;
-  await acceptAt(service, cursor, mention);
+  if (!cursor.view.entitiesIn(mention).some((label) => sameEntity(label, mention.entity)))
+    await acceptMention(service, mention);
 };
 
-/** Also sees to what a corpus needs for its first inner entity: a column of its own, or a rule in annotation.conf. */
-export async function acceptAt(service: Service, cursor: Cursor, mention: Mention): Promise<EditPlan> {
-  if (lacksInnerColumn(cursor) && isWithin(mention.entity, mention.sentence.entities)) {
-    await addColumnTo(service, cursor);
-    mention = mentionFrom(cursorFrom(service, cursor.location), referenceTo(mention));
-  }
-  const plan = await service.decider.accept(mention);
-  service.nestingRules.offerFor(mention);
-  return plan;
+export const acceptAs: Command = async (service, location, reference, given) => {
+  const cursor = cursorFrom(service, location);
+  const mention = await suggestionAt(service, cursor, reference);
+  const type = await chooseType(service, cursor, `Accept "${textOf(mention, mention.entity)}" as`, given);
+  await acceptMention(service, { ...mention, entity: { ...mention.entity, type } });
+};
+
+/** Returns why the file cannot hold the entity, if only the log does. */
+export async function acceptMention(service: Service, mention: Mention): Promise<string | undefined> {
+  const step = { doing: `accepting ${nameOf(mention)}`, rulings: [ruling(mention, "accept")] };
+  const { files } = await service.apply(mention.file.textPath, step);
+  offerNestingRule(service, mention);
+  return [...files.values()].flat()[0];
 }
 
 export const reject: Command = async (service, location, reference) => {
-  service.decider.record(await suggestionAt(service, cursorFrom(service, location), reference), "reject");
+  const mention = await suggestionAt(service, cursorFrom(service, location), reference);
+  await service.apply(mention.file.textPath, {
+    doing: `rejecting ${nameOf(mention)}`,
+    rulings: [ruling(mention, "reject")],
+  });
 };
 
-/** Follows a quick fix whose edit the editor has just made. `plannedOn` fingerprints the partner before that edit. */
-export const finishAccept: Command = async (service, location, reference, plannedOn) => {
+/** Follows a quick fix whose edit the editor has just made. `back` reverses that edit. */
+export const finishAccept: Command = async (service, location, reference, back) => {
   const cursor = cursorFrom(service, location);
-  const { annotationPath } = cursor.file;
-  const hadNoUnsavedChanges = plannedOn && plannedOn === fingerprintOf(diskFiles.read(annotationPath)?.text ?? "");
-  if (hadNoUnsavedChanges) await service.host.save(service.workspace.buffers.uriOf(annotationPath));
+  const { annotationPath, textPath } = cursor.file;
   const mention = mentionFrom(cursor, reference);
-  service.decider.record(mention, "accept", { inCorpus: true });
-  service.nestingRules.offerFor(mention);
+  if (!mention.sentence.entities.some((label) => sameEntity(label, mention.entity))) return;
+  const [edits, after] = [editsSchema.parse(back), service.buffers.textOf(annotationPath)];
+  const before = applyEdits(after, edits);
+  if (annotationPath !== textPath && before === diskFiles.read(annotationPath)?.text)
+    await service.documents.save(annotationPath);
+  const step = { doing: `accepting ${nameOf(mention)}`, rulings: [ruling(mention, "accept")] };
+  const reversal = { edits, before: checksumOf(before), after: checksumOf(after) };
+  await service.writer.record(cursor.corpus.project, step, new Map([[annotationPath, reversal]]));
+  offerNestingRule(service, mention);
 };
 
-export const undoLastDecision: Command = async (service) => {
-  const undone = await service.decider.undo(service.project);
-  service.host.tell("info", undone === undefined ? "There is no decision to undo." : `Undid ${undone}.`);
+export const undoLastDecision: Command = async ({ writer, project, host }) => {
+  const undone = project && (await undo(writer, project));
+  host.tell("info", undone === undefined ? "There is no decision to undo." : `Undid ${undone}.`);
 };
 
 export async function suggestionAt(service: Service, cursor: Cursor, reference: unknown): Promise<Mention> {

@@ -1,11 +1,12 @@
 import { messageOf, UserError } from "../../base/errors";
-import { Declined } from "../host";
-import { reviewCommands } from "../review/commands";
+import { Declined } from "../../editing/editor";
 import type { Service } from "../service";
 import { annotate, applyFix, deleteEntity, resize, retype } from "./annotate";
+import { annotateFile } from "./annotateFile";
 import type { Command } from "./arguments";
+import { addRule, decideAllLikeThis } from "./bulk";
 import { chooseModel } from "./chooseModel";
-import { accept, finishAccept, reject, undoLastDecision } from "./decide";
+import { accept, acceptAs, finishAccept, reject, undoLastDecision } from "./decide";
 import { nextSuggestion, previousSuggestion } from "./navigate";
 import { addColumn, chooseNesting } from "./nesting";
 import { renameType } from "./renameType";
@@ -27,7 +28,11 @@ export const commands = {
   "nestling.addColumn": addColumn,
   "nestling.applyFix": applyFix,
   "nestling.chooseModel": chooseModel,
-  ...reviewCommands,
+  "nestling.acceptAs": acceptAs,
+  "nestling.acceptAllLikeThis": decideAllLikeThis("accept"),
+  "nestling.rejectAllLikeThis": decideAllLikeThis("reject"),
+  "nestling.addRule": addRule,
+  "nestling.annotateFile": annotateFile,
 } satisfies Record<string, Command>;
 
 export type CommandName = keyof typeof commands;

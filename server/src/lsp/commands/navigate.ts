@@ -1,6 +1,6 @@
 import { Range } from "vscode-languageserver";
 import { rangeOf } from "../../formats/prose";
-import { placesOf, sentencesTouching } from "../places";
+import { placesOf, sentencesTouching } from "../../project/places";
 import { cursorFrom, type Command } from "./arguments";
 
 export const nextSuggestion = moveToSuggestion(+1);
@@ -10,7 +10,7 @@ export const previousSuggestion = moveToSuggestion(-1);
 function moveToSuggestion(step: 1 | -1): Command {
   return async (service, location) => {
     const { file, path, range, view } = cursorFrom(service, location);
-    const text = service.workspace.buffers.placed(file.textPath);
+    const text = service.buffers.placed(file.textPath);
     const places = placesOf(file);
     const here = path === file.textPath ? range.from : -1;
     const first = Math.min(sentencesTouching(file, { from: here, to: here }).start, places.length - 1);
@@ -25,6 +25,11 @@ function moveToSuggestion(step: 1 | -1): Command {
       const position = text.positionAt(target);
       return service.host.reveal({ uri: text.uri, range: Range.create(position, position) });
     }
-    service.host.tell("info", "This file has no suggestions.");
+    service.host.tell(
+      "info",
+      view.isHeldOut
+        ? "Dev and test get no suggestions. Label them by blind cards in the review."
+        : "This file has no suggestions.",
+    );
   };
 }

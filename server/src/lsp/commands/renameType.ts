@@ -1,11 +1,11 @@
-import { groupBy } from "../../base/collections";
+import { renamingType } from "../../editing/steps";
 import { counted } from "../../formats/wording";
-import { planRenaming } from "../features/rename";
 import { cursorFrom, type Command } from "./arguments";
 
 export const renameType: Command = async (service, location, givenFrom, givenTo) => {
   const cursor = cursorFrom(service, location);
   await cursor.corpus.loaded;
+  cursor.corpus.update();
   const { types } = cursor.corpus;
   const here = cursor.entities[0]?.entity.type;
   const choices = [...types]
@@ -18,17 +18,7 @@ export const renameType: Command = async (service, location, givenFrom, givenTo)
   const to = typeof givenTo === "string" ? givenTo : await service.host.pick(question);
   if (to === undefined || to === from) return;
 
-  const preview = await planRenaming(service, cursor, from, to);
-  const extent = `${counted((types.get(from) ?? 0) + preview.accepted.length, "entity", "entities")} in ${counted(preview.edits.size, "file")}`;
-  const merging = types.has(to) ? ` ${to} is in use, so the two types become one.` : "";
-  if (!(await service.host.confirm(`Rename ${from} to ${to}? That changes ${extent}.${merging}`, "Rename"))) return;
-
-  // Planned again, since files may have changed while the question was open.
-  const { edits, accepted } = await planRenaming(service, cursor, from, to);
-  const project = service.workspace.projectOf(cursor.path);
-  const drafts = [...groupBy(accepted, ({ file }) => file)].flatMap(([file, mentions]) => {
-    const placed = project.decisions.forFile(file);
-    return mentions.map(({ at, entity }) => placed.draft(at, "accept", { ...entity, type: to }));
-  });
-  await service.bulk.apply(`renaming ${from} to ${to}`, project, edits, drafts);
+  await service.workspace.currentFilesOf(cursor.corpus);
+  cursor.corpus.update();
+  await service.apply(cursor.path, renamingType(cursor.corpus, service.buffers, from, to));
 };

@@ -1,13 +1,14 @@
 import { CodeActionKind, type CodeAction, type Command } from "vscode-languageserver";
 import { UserError } from "../../base/errors";
+import { describeRule, type Rule } from "../../corpus/rules";
+import { reversed } from "../../editing/reversal";
+import { quote } from "../../formats/wording";
 import type { Fix, Problem } from "../../formats/annotatedFile";
-import type { Suggestion } from "../../review/ranking";
+import type { Suggestion } from "../../ranking/ranker";
 import type { CommandName } from "../commands";
-import { referenceTo } from "../commands/arguments";
+import { referenceTo, ruling } from "../commands/arguments";
 import type { Cursor } from "../cursor";
-import { fingerprintOf } from "../editing/history";
-import { nameOf, type Mention } from "../places";
-import { reviewOffers } from "../review/quickFixes";
+import { nameOf, textOf, type Mention } from "../../project/places";
 import type { Service } from "../service";
 import { problemDiagnostic, suggestionDiagnostic } from "./diagnostics";
 
@@ -38,18 +39,34 @@ function decisions(service: Service, cursor: Cursor, mention: Mention<Suggestion
   ];
 }
 
+/** The quick fixes that go beyond accepting or rejecting one suggestion as it stands. */
+function reviewOffers(mention: Mention<Suggestion>): { title: string; name: CommandName; more?: unknown[] }[] {
+  const { type, outer } = mention.entity;
+  const text = quote(textOf(mention, mention.entity));
+  const retyping = { title: `Accept ${text} as another type…`, name: "nestling.acceptAs" } as const;
+  if (!outer) return [retyping];
+  const never: Rule = { type, inside: outer.type, action: "drop" };
+  return [
+    retyping,
+    { title: `Accept all mentions like ${text}…`, name: "nestling.acceptAllLikeThis" },
+    { title: `Reject all mentions like ${text}…`, name: "nestling.rejectAllLikeThis" },
+    { title: `Reject by rule: ${describeRule(never)}`, name: "nestling.addRule", more: [never] },
+    { title: `Reject or retype ${type} by another rule…`, name: "nestling.addRule" },
+  ];
+}
+
 /** A plain edit wherever that is safe, since any editor can make and undo one. Otherwise the server sees to it. */
 function acceptance(service: Service, cursor: Cursor, mention: Mention): Pick<CodeAction, "edit" | "command"> {
-  const { textPath, annotationPath } = mention.file;
+  const { annotationPath } = mention.file;
   const byServer = { command: command("nestling.accept", cursor, referenceTo(mention)) };
   try {
-    const { edits, unheld, warnings } = service.decider.planAccept(mention);
-    if (unheld.length > 0 || warnings.length > 0 || !service.delivery.editorCanSave(annotationPath)) return byServer;
-    const plannedOn =
-      annotationPath === textPath ? "" : fingerprintOf(service.workspace.buffers.textOf(annotationPath));
+    const plan = service.writer.plan(cursor.corpus.project, { doing: "", rulings: [ruling(mention, "accept")] });
+    const edits = plan.edits.get(annotationPath);
+    if (!edits || plan.warnings.length > 0 || !service.documents.editorCanSave(annotationPath)) return byServer;
+    const back = reversed(service.buffers.textOf(annotationPath), edits);
     return {
-      edit: service.delivery.workspaceEdit([[annotationPath, edits]]),
-      command: command("nestling.finishAccept", cursor, referenceTo(mention), plannedOn),
+      edit: service.documents.workspaceEdit(plan.edits),
+      command: command("nestling.finishAccept", cursor, referenceTo(mention), back),
     };
   } catch (error) {
     // The command runs into the same refusal, and explains it.
@@ -58,14 +75,14 @@ function acceptance(service: Service, cursor: Cursor, mention: Mention): Pick<Co
   }
 }
 
-function repair({ delivery }: Service, cursor: Cursor, problem: Problem, fix: Fix): CodeAction {
-  const isPlain = fix.path === cursor.path && delivery.editorCanSave(fix.path);
+function repair({ documents }: Service, cursor: Cursor, problem: Problem, fix: Fix): CodeAction {
+  const isPlain = fix.path === cursor.path && documents.editorCanSave(fix.path);
   return {
     title: fix.title,
     kind: CodeActionKind.QuickFix,
     diagnostics: [problemDiagnostic(problem, cursor.text)],
     ...(isPlain
-      ? { edit: delivery.workspaceEdit([[fix.path, fix.edits]]) }
+      ? { edit: documents.workspaceEdit([[fix.path, fix.edits]]) }
       : { command: command("nestling.applyFix", cursor, fix.title) }),
   };
 }

@@ -1,8 +1,8 @@
 import { DiagnosticSeverity, Range, type Diagnostic } from "vscode-languageserver";
 import type { Problem } from "../../formats/annotatedFile";
 import { rangeOf } from "../../formats/prose";
-import type { Suggestion } from "../../review/ranking";
-import { nameOf, textOf, type Mention } from "../places";
+import type { Suggestion } from "../../ranking/ranker";
+import { nameOf, textOf, type Mention } from "../../project/places";
 import type { Scene } from "../scene";
 import type { PlacedText } from "../workspace/placedText";
 

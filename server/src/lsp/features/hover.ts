@@ -1,10 +1,9 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { isWithin, parentOf } from "../../corpus/nesting";
-import { sameEntity, type Span } from "../../corpus/span";
-import { describeEvidence } from "../../review/evidenceText";
-import type { Suggestion } from "../../review/ranking";
+import { sameEntity, sameSpan, widthOf, type Span } from "../../corpus/span";
+import type { Suggestion } from "../../ranking/ranker";
 import type { Cursor } from "../cursor";
-import { textOf, type Mention, type Place } from "../places";
+import { textOf, type Mention, type Place } from "../../project/places";
 import { bracketed } from "./prose";
 
 /** Tokens on each side of the cursor. Only a file without sentence breaks has more. */
@@ -14,7 +13,7 @@ export function hover(cursor: Cursor): Hover | undefined {
   const { entities, suggestions, tokens, file } = cursor;
   const paragraphs = [
     ...entities.map((mention) => describeEntity(cursor, mention)),
-    ...suggestions.map(describeSuggestion),
+    ...suggestions.map((mention) => describeSuggestion(cursor, mention)),
   ];
   // Running text reads as a sentence already. Columns and annotation lines do not.
   const [mention] = entities;
@@ -29,15 +28,22 @@ export function hover(cursor: Cursor): Hover | undefined {
 function describeEntity({ view }: Cursor, mention: Mention): string {
   const { entity, sentence } = mention;
   const outer = parentOf(entity, view.entitiesIn(mention));
+  const isComplete = view.decided(mention).complete.some((span) => sameSpan(span, entity));
   const notes = [
     outer && `inside ${outer.type} ${textOf(mention, outer)}`,
-    !sentence.entities.some((label) => sameEntity(label, entity)) && "kept in .nestling/decisions.jsonl",
+    !sentence.entities.some((label) => sameEntity(label, entity)) && "kept with the decisions in .nestling",
+    isComplete && "complete: all that lies inside it is known, so nothing is suggested",
+    view.isHeldOut &&
+      !outer &&
+      !isComplete &&
+      widthOf(entity) > 1 &&
+      "dev and test get no suggestions: label them by blind cards in the review",
   ];
   return [heading(mention), ...notes.flatMap((note) => (note ? plain(note) : []))].join(" · ");
 }
 
-function describeSuggestion(mention: Mention<Suggestion>): string {
-  const reasons = [`score ${mention.entity.score.toFixed(2)}`, ...describeEvidence(mention.entity)];
+function describeSuggestion({ view }: Cursor, mention: Mention<Suggestion>): string {
+  const reasons = [`score ${mention.entity.score.toFixed(2)}`, ...view.evidenceFor(mention)];
   return [`Suggested: ${heading(mention)}`, ...reasons.map(plain)].join(" · ");
 }
 

@@ -3,17 +3,17 @@ import type { TextRange } from "../../corpus/document";
 import { isBratFile } from "../../formats/brat/read";
 import { rangeOf } from "../../formats/prose";
 import type { Cursor } from "../cursor";
-import { placesOf, touches, type Mention } from "../places";
+import { placesOf, touches, type Mention } from "../../project/places";
 import type { Service } from "../service";
 
 /** From an entity in the text to the line that states it, from that line to the text, and from an id to its line. */
-export function definitions({ workspace }: Service, cursor: Cursor): Location[] {
+export function definitions({ buffers }: Service, cursor: Cursor): Location[] {
   const { file, path, range } = cursor;
   if (file.textPath === file.annotationPath) return [];
   const inText = (ranges: readonly TextRange[]): Location[] => locate(file.textPath, ranges);
   const inAnnotations = (ranges: readonly TextRange[]): Location[] => locate(file.annotationPath, ranges);
   const locate = (target: string, ranges: readonly TextRange[]): Location[] => {
-    const text = workspace.buffers.placed(target);
+    const text = buffers.placed(target);
     return ranges.map((found) => text.location(found));
   };
   // BRAT also has spans that are no continuous entities: event triggers, and entities with gaps.
@@ -43,15 +43,15 @@ export async function allMentions(service: Service, cursor: Cursor): Promise<Loc
 
   const files = await service.workspace.currentFilesOf(cursor.corpus);
   return files.flatMap((file) => {
-    const view = service.suggestionsFor(file);
+    const labels = service.workspace.labelsOf(file);
     const found = placesOf(file).flatMap((place) =>
-      view
-        .entitiesIn(place)
-        .map((entity) => ({ ...place, entity }))
+      labels
+        .at(place.at)
+        .entities.map((entity) => ({ ...place, entity }))
         .filter(hasWords),
     );
     if (found.length === 0) return [];
-    const text = service.workspace.buffers.placed(file.textPath);
+    const text = service.buffers.placed(file.textPath);
     return found.map(({ sentence, entity }) => text.location(rangeOf(sentence, entity)));
   });
 }

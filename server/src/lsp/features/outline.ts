@@ -5,7 +5,7 @@ import { parentOf } from "../../corpus/nesting";
 import type { Entity } from "../../corpus/span";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
 import { rangeOf } from "../../formats/prose";
-import { extentOf, labelsIn, placeAt, placesIn, placesOf, textOf, type Place } from "../places";
+import { extentOf, labelsIn, placeAt, placesIn, placesOf, textOf, type Place } from "../../project/places";
 import type { PlacedText } from "../workspace/placedText";
 
 /** Editors ask again after every edit, so a larger file is outlined by its documents or sentences alone. */

@@ -3,8 +3,9 @@ import { isWithin } from "../../corpus/nesting";
 import type { Entity, Span } from "../../corpus/span";
 import { rangeOf } from "../../formats/prose";
 import type { LanguageId, Mark, Painting } from "../../protocol/editor";
-import { placesIn, placesOf, sentencesTouching, touches, type Place } from "../places";
+import { placesIn, placesOf, sentencesTouching, touches, type Place } from "../../project/places";
 import type { Scene } from "../scene";
+import { paletteOf } from "../workspace/palette";
 import { bracketed } from "./prose";
 
 /** Lines above and below the screen that are painted too, so that ordinary scrolling never outruns the paint. */
@@ -16,7 +17,7 @@ const languages: Partial<Record<string, LanguageId>> = { conll: "conll", brat: "
 
 export function paintingOf(scene: Scene, version: number): Painting {
   const { path, text, file, corpus, settings } = scene;
-  corpus.palette.include([...corpus.types.keys(), ...file.declaredTypes.keys()]);
+  paletteOf(corpus).include([...corpus.types.keys(), ...file.declaredTypes.keys()]);
   const stretches = scene.visible.map(({ first, last }) => text.lines(first - MARGIN_LINES, last + MARGIN_LINES));
   const language = file.format === "conll" || path !== file.textPath ? languages[file.format] : undefined;
   const base = { uri: text.uri, version, language, assumed: file.assumed };
@@ -108,5 +109,5 @@ function captionOf({ text, view }: Scene, place: Place): Painting["captions"] {
 }
 
 function colourOf({ corpus, file }: Scene, type: string): string {
-  return corpus.palette.colourOf(type, file.declaredTypes.get(type)?.colour);
+  return paletteOf(corpus).colourOf(type, file.declaredTypes.get(type)?.colour);
 }

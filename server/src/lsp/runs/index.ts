@@ -9,10 +9,9 @@ import { Reporter, type ReporterTools } from "../../report/reporter";
 import { storedProjection } from "../../report/tasks";
 import { cancelRun, enqueueRuns } from "../../runs/control";
 import { deleteRun, isActive, readRun } from "../../runs/store";
-import { predictAll } from "../../worker/predictAll";
+import { predictAll } from "../../prediction/predictAll";
 import { answerPanel } from "../panelRequests";
-import type { Services } from "../services";
-import { auditHandlers } from "./audits";
+import type { Service } from "../service";
 import { requireTrust } from "./conditions";
 import { evaluateFile } from "./evaluateFile";
 import { inThread } from "./inThread";
@@ -21,44 +20,43 @@ import { RunListing } from "./listing";
 import { locate } from "./locate";
 
 /** Answers the runs panel and the training command. */
-export function registerRuns(connection: Connection, services: Services): void {
-  answerPanel(connection, runsRequest, handlersFor(services));
+export function registerRuns(connection: Connection, service: Service): void {
+  answerPanel(connection, runsRequest, handlersFor(service));
 }
 
-function handlersFor(services: Services): Handlers<RunsServerApi> {
+function handlersFor(service: Service): Handlers<RunsServerApi> {
   const tools: ReporterTools = {
     perform: inThread,
     predict(modelDirectory, sentences) {
-      requireTrust(services);
-      const tell = (notice: string): void => services.host.tell("info", notice);
-      return predictAll(sentences, { ...services.settings, modelDirectory, tell });
+      requireTrust(service);
+      const tell = (notice: string): void => service.host.tell("info", notice);
+      return predictAll(sentences, { ...service.settings, modelDirectory, tell });
     },
   };
   const reporter = new Reporter(tools);
-  const listing = new RunListing(services);
+  const listing = new RunListing(service);
   return {
-    ...launchHandlers(services),
-    ...auditHandlers(services),
+    ...launchHandlers(service),
     list: () => listing.list(),
     cancel: ({ directories }) => directories.forEach((directory) => cancelRun(directory)),
     resume({ directories }) {
-      requireTrust(services);
-      enqueueRuns(directories, services.settings);
+      requireTrust(service);
+      enqueueRuns(directories, service.settings);
     },
-    remove: ({ directories }) => remove(directories, services),
-    activate: ({ directory }) => services.activateModel(directory),
+    remove: ({ directories }) => remove(directories, service),
+    activate: ({ directory }) => service.activateModel(directory),
     report: ({ directories, decoding }) => reporter.report(directories.map(readRun), decoding),
     reportPage: async ({ directories }) =>
       reportHtml(await reporter.page(directories.map(readRun)), join(__dirname, "webview")),
     projection: ({ directory, compute }) =>
       compute ? reporter.projection(readRun(directory)) : (storedProjection(directory) ?? null),
-    locate: (span) => locate(span, services.files),
-    evaluateFile: (question) => evaluateFile(question, services, tools),
+    locate: (span) => locate(span, service.buffers),
+    evaluateFile: (question) => evaluateFile(question, service, tools),
   };
 }
 
 /** All of them or none. A sweep's folder goes with its last run. */
-function remove(directories: readonly string[], { activeModel }: Services): void {
+function remove(directories: readonly string[], { activeModel }: Service): void {
   for (const { name, directory, state } of directories.map(readRun)) {
     if (isActive(state)) throw new UserError(`The run ${name} is in progress.`, "Cancel it before you delete it.");
     if (directory === activeModel) {

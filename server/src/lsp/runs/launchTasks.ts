@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import { shareOf, sum } from "../../base/collections";
-import { readConfiguredCorpus } from "../../config/config";
+import { readLabels } from "../../project/read";
 import { profileOf, type Profile } from "../../corpus/statistics";
 import { documentsBySource } from "../../formats/sources";
 import type { RunRequest } from "../../protocol/runs";
-import { prepareProjectFolder } from "../../review/decisions";
+import { prepareProjectFolder } from "../../decisions/folder";
 import { readDataset } from "../../runs/dataset";
 import { planRun, type PlannedRun } from "../../runs/store";
 import { ensureRun, planSweep, type Grid, type SweepRun } from "../../runs/sweep";
@@ -34,7 +34,7 @@ export function survey(files: RunRequest): Survey {
 }
 
 export function profile({ root, paths }: { root: string; paths: readonly string[] }): Profile {
-  const sources = [...documentsBySource(readConfiguredCorpus(paths).files)];
+  const sources = [...documentsBySource(readLabels(paths).files)];
   return profileOf(new Map(sources.map(([name, all]) => [isAbsolute(name) ? relative(root, name) || "." : name, all])));
 }
 

@@ -6,20 +6,19 @@ import { cachedFolder } from "../../models/pretrained/hubCache";
 import type { Handlers } from "../../protocol/panel";
 import { presetNames, type RunRequest, type RunSettings } from "../../protocol/runs";
 import type { Launch, RunsServerApi } from "../../protocol/runsPanel";
-import { DecisionLog } from "../../review/decisions";
 import { enqueueRuns } from "../../runs/control";
 import { estimateSeconds, measureMachine, proposePreset, type Machine } from "../../runs/forecast";
 import { BUILTIN, presets } from "../../runs/presets";
 import { resolveSettings } from "../../runs/settings";
 import type { Grid } from "../../runs/sweep";
-import type { Services } from "../services";
+import type { Service } from "../service";
 import { requireRoot, requireTrust } from "./conditions";
 import { inThread } from "./inThread";
 import type { Survey } from "./launchTasks";
 import { guessCorpora, languageFolders } from "./nearRoot";
 
 export function launchHandlers(
-  services: Services,
+  service: Service,
 ): Handlers<Pick<RunsServerApi, "launchOptions" | "plan" | "profile" | "launch">> {
   // A form asks for a plan at every key, so the files are read once for each time that it opens.
   const surveys = new Map<string, Promise<Survey>>();
@@ -27,11 +26,11 @@ export function launchHandlers(
   let measuring: Promise<Machine> | undefined;
   return {
     launchOptions() {
-      requireTrust(services);
-      const root = requireRoot(services);
+      requireTrust(service);
+      const root = requireRoot(service);
       surveys.clear();
       measuring = undefined;
-      const corpora = Object.entries(loadConfig(root, services.files).corpora).map(([name, splits]) => ({
+      const corpora = Object.entries(loadConfig(root, service.buffers).corpora).map(([name, splits]) => ({
         name,
         ...splits,
       }));
@@ -42,13 +41,13 @@ export function launchHandlers(
           const { description, encoder, head, gamma } = presets[name];
           return { name, description, encoder, head, gamma };
         }),
-        supervision: new DecisionLog(root).standing().length > 0 ? "keep-inner" : "flat",
-        device: services.settings.device,
+        supervision: "flat",
+        device: service.settings.device,
       };
     },
 
     async plan(launch) {
-      const { request, grid } = interpret(launch, services);
+      const { request, grid } = interpret(launch, service);
       const { train, dev, test, format, devTopic, rename, types } = request;
       const files = { train, dev, test, format, devTopic, rename, types };
       const key = JSON.stringify(files);
@@ -57,7 +56,7 @@ export function launchHandlers(
         throw error;
       });
       const settings = resolveSettings(request, corpus.sentences);
-      const machine = await (measuring ??= measureMachine(services.settings));
+      const machine = await (measuring ??= measureMachine(service.settings));
       const runs = grid.gammas.length * grid.seeds;
       const readsOnlyEnglish = [presets.quick.encoder, presets.paper.encoder].includes(settings.encoder);
       const misfit =
@@ -74,23 +73,23 @@ export function launchHandlers(
     },
 
     profile({ paths }) {
-      const root = requireRoot(services);
+      const root = requireRoot(service);
       return inThread("profile", { root, paths: paths.map((path) => resolve(root, path)) });
     },
 
     async launch(launch) {
-      requireTrust(services);
-      const directories = await inThread("createRuns", { root: requireRoot(services), ...interpret(launch, services) });
-      enqueueRuns(directories, services.settings);
+      requireTrust(service);
+      const directories = await inThread("createRuns", { root: requireRoot(service), ...interpret(launch, service) });
+      enqueueRuns(directories, service.settings);
       return { directories };
     },
   };
 }
 
 /** Makes the paths absolute, since the server's working folder is not the project's. */
-function interpret({ gammas, seeds = 1, ...launch }: Launch, services: Services): { request: RunRequest; grid: Grid } {
-  const root = requireRoot(services);
-  const { device, threads } = services.settings;
+function interpret({ gammas, seeds = 1, ...launch }: Launch, service: Service): { request: RunRequest; grid: Grid } {
+  const root = requireRoot(service);
+  const { device, threads } = service.settings;
   const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(root, path));
   const { encoder, preset = "builtin", supervision } = launch;
   const request = {

@@ -4,7 +4,7 @@ import type { RunEvent, RunSummary } from "../../protocol/runs";
 import type { RunList, RunRow } from "../../protocol/runsPanel";
 import { lastLogged } from "../../runs/events";
 import { isRun, readRun, runDirectories } from "../../runs/store";
-import type { Services } from "../services";
+import type { Service } from "../service";
 import { requireRoot, requireTrust } from "./conditions";
 import { findRuns } from "./nearRoot";
 
@@ -16,10 +16,10 @@ export class RunListing {
   private search?: { root: string; time: number; found: string[] };
   private readonly finished = new Map<string, { logged: number | undefined; row: RunRow }>();
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly service: Service) {}
 
   list(): RunList {
-    const { root, activeModel } = this.services;
+    const { root, activeModel } = this.service;
     const unreadable: string[] = [];
     const onUnreadable = (error: unknown): void => void unreadable.push(messageOf(error));
     const own = root === undefined ? [] : runDirectories(join(root, ".nestling", "runs"), onUnreadable);
@@ -46,7 +46,7 @@ export class RunListing {
   }
 
   private elsewhere(): string[] {
-    const { root } = this.services;
+    const { root } = this.service;
     if (root === undefined) return [];
     if (this.search?.root !== root || Date.now() - this.search.time > SEARCH_EVERY_MS) {
       this.search = { root, time: Date.now(), found: findRuns(root) };
@@ -56,8 +56,8 @@ export class RunListing {
 
   private obstacle(): string | undefined {
     try {
-      requireRoot(this.services);
-      requireTrust(this.services);
+      requireRoot(this.service);
+      requireTrust(this.service);
       return undefined;
     } catch (error) {
       return messageOf(error);

@@ -1,22 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../base/errors";
-import { readConfiguredCorpus } from "../../config/config";
 import type { Span } from "../../corpus/span";
-import type { FileSource } from "../../formats/files";
+import type { WorkingFiles } from "../../project/readings";
+import { readLabels } from "../../project/read";
+import { Workspace } from "../../project/workspace";
 import { rangeOf } from "../../formats/prose";
 import { LineIndex } from "../../formats/text";
 import type { SentencePlace } from "../../protocol/report";
 import type { FilePlace } from "../../protocol/runsPanel";
 import { best } from "../../report/collections";
-import { placesOf } from "../places";
-import { withLowerDrive } from "../workspace/paths";
+import { placesOf } from "../../project/places";
 
 /** Where a span of a report stands now. The file may have been edited since, so its sentence is found by its words. */
 export function locate(
   { path, documentId, sentenceIndex, tokens, ...span }: SentencePlace & Span,
-  files: FileSource,
+  files: WorkingFiles,
 ): FilePlace {
-  const file = readConfiguredCorpus([withLowerDrive(path)], { files }).files[0]!;
+  const file = readLabels([path], {}, new Workspace({ files })).files[0]!;
   const copies = placesOf(file).filter(({ sentence }) => isDeepStrictEqual(sentence.tokens, tokens));
   if (copies.length === 0) {
     throw new UserError(`This sentence is no longer in ${path}.`, "Evaluate that file to see its present errors.");

@@ -2,10 +2,9 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../../base/errors";
 import { reportTasks } from "../../report/tasks";
-import { drawForAudit, typesOf } from "./auditTasks";
 import { createRuns, profile, survey } from "./launchTasks";
 
-const tasks = { ...reportTasks, survey, profile, createRuns, drawForAudit, typesOf };
+const tasks = { ...reportTasks, survey, profile, createRuns };
 
 export type Tasks = typeof tasks;
 export type Reply = { readonly result: unknown } | { readonly failure: string };

@@ -1,12 +1,13 @@
 import { URI } from "vscode-uri";
-import { diskFiles, type FileSource, type FolderEntry, type SourceText } from "../../formats/files";
+import { diskFiles, type FolderEntry, type SourceText } from "../../formats/files";
 import { PiecedText } from "../../formats/piecedText";
+import type { WorkingFiles } from "../../project/readings";
 import { OpenBuffer } from "./openBuffer";
-import { stampOnDisk } from "./paths";
+import { stampOnDisk } from "../../base/paths";
 import { PlacedText } from "./placedText";
 
 /** The disk as the user sees it: with the editor's unsaved changes laid over it. */
-export class Buffers implements FileSource {
+export class Buffers implements WorkingFiles {
   private readonly byPath = new Map<string, OpenBuffer>();
 
   open(path: string, uri: string, version: number, text: string): void {

@@ -1,7 +1,7 @@
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { diskFiles, type SourceText } from "../../formats/files";
 import { PiecedText } from "../../formats/piecedText";
-import { stampOnDisk } from "./paths";
+import { stampOnDisk } from "../../base/paths";
 
 /** Why saving from an editor would change more of a file than was edited. */
 export type Hazard = "line ends" | "encoding";

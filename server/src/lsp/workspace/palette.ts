@@ -29,3 +29,9 @@ export class Palette {
     return COLOURS[index] ?? `hsl(${Math.round(index * 137.5) % 360} 65% ${index % 2 === 0 ? 45 : 60}%)`;
   }
 }
+
+const palettes = new WeakMap<object, Palette>();
+
+export function paletteOf(corpus: object): Palette {
+  return palettes.get(corpus) ?? palettes.set(corpus, new Palette()).get(corpus)!;
+}

@@ -1,0 +1,117 @@
+import { sameItems } from "../base/collections";
+import type { Document, Sentence } from "../corpus/document";
+import { distinctEntities, sameEntity, type Entity } from "../corpus/span";
+import type { Decision } from "../decisions/lines";
+import type { Placement } from "../decisions/placement";
+import { settle, undecided, type SentenceLabels } from "../decisions/settle";
+import type { AnnotatedFile, SentenceAddress } from "../formats/annotatedFile";
+
+/** A file's labels: what it holds, with the decisions applied. Nothing else joins the two. */
+export class FileLabels {
+  private readonly decided = new Map<number, Map<number, SentenceLabels>>();
+
+  constructor(
+    readonly file: AnnotatedFile,
+    readonly placement: Placement,
+  ) {
+    for (const [{ documentIndex, sentenceIndex }, decisions] of placement.bySentence) {
+      const inDocument = this.decided.get(documentIndex) ?? new Map<number, SentenceLabels>();
+      const sentence = file.documents[documentIndex]!.sentences[sentenceIndex]!;
+      this.decided.set(documentIndex, inDocument.set(sentenceIndex, settled(sentence, decisions)));
+    }
+  }
+
+  /** The same object for as long as the sentence and its decisions stay as they are. */
+  at({ documentIndex, sentenceIndex }: SentenceAddress): SentenceLabels {
+    const decided = this.decided.get(documentIndex)?.get(sentenceIndex);
+    return decided ?? asWritten(this.file.documents[documentIndex]!.sentences[sentenceIndex]!);
+  }
+
+  /** The sentences that some decision is about. */
+  get decidedSentences(): { at: SentenceAddress; labels: SentenceLabels }[] {
+    return [...this.decided].flatMap(([documentIndex, inDocument]) =>
+      [...inDocument].map(([sentenceIndex, labels]) => ({ at: { documentIndex, sentenceIndex }, labels })),
+    );
+  }
+
+  /** The file's documents, with the labels as their entities. */
+  documents({ acceptScored = false } = {}): Document[] {
+    return this.file.documents.map((document, documentIndex) => {
+      const sentences = document.sentences.map((sentence, sentenceIndex) => {
+        const labels = this.at({ documentIndex, sentenceIndex });
+        const entities = acceptScored ? withScored(labels, sentence) : labels.entities;
+        return entities === sentence.entities ? sentence : withEntities(sentence, entities);
+      });
+      return sameItems(sentences, document.sentences) ? document : { ...document, sentences };
+    });
+  }
+
+  /** Whether somebody labelled the file before Nestling came to it. */
+  get isAnnotated(): boolean {
+    return this.file.documents.some(({ sentences }, documentIndex) =>
+      sentences.some((_, sentenceIndex) => {
+        const labels = this.at({ documentIndex, sentenceIndex });
+        return labels.entities.some((label) => provenanceOf(label, labels) === "original");
+      }),
+    );
+  }
+}
+
+/** Where a label comes from: the corpus as it was, an answer about this very mention, or one about others like it. */
+export type Provenance = "original" | "read" | "bulk";
+
+export function provenanceOf(label: Entity, { decisions }: SentenceLabels): Provenance {
+  const isAccepted = (decision: Decision): boolean => decision.verdict === "accept" && sameEntity(decision, label);
+  if (!decisions.some(isAccepted)) return "original";
+  const affirming = decisions.filter((each) => isAccepted(each) || each.inner?.some((one) => sameEntity(one, label)));
+  return affirming.some(({ inBulk }) => !inBulk) ? "read" : "bulk";
+}
+
+/** An entity that a file gives with a score is a suggestion until somebody accepts it. */
+export function isScored(entity: Entity): entity is Entity & { readonly score: number } {
+  return "score" in entity && entity.score !== undefined;
+}
+
+function withScored(labels: SentenceLabels, sentence: Sentence): readonly Entity[] {
+  const isSettled = (entity: Entity): boolean =>
+    [...labels.entities, ...labels.rejected].some((other) => sameEntity(other, entity));
+  const scored = sentence.entities.filter((entity) => isScored(entity) && !isSettled(entity));
+  return scored.length === 0 ? labels.entities : distinctEntities([...labels.entities, ...scored]);
+}
+
+/** A reader's sentence may work out its ranges on demand, which spreading would lose. */
+export function withEntities(
+  { tokens, tokenRanges, discontinuous, ...rest }: Sentence,
+  entities: readonly Entity[],
+): Sentence {
+  return { ...rest, tokens, tokenRanges, discontinuous, entities };
+}
+
+const written = new WeakMap<Sentence, SentenceLabels>();
+const lastSettled = new WeakMap<Decision, { on: SentenceLabels; from: readonly Decision[]; labels: SentenceLabels }>();
+
+function asWritten(sentence: Sentence): SentenceLabels {
+  let labels = written.get(sentence);
+  if (!labels) {
+    const { tokens, entities } = sentence;
+    labels = undecided({
+      tokens,
+      entities: entities.some(isScored) ? entities.filter((one) => !isScored(one)) : entities,
+    });
+    written.set(sentence, labels);
+  }
+  return labels;
+}
+
+function settled(sentence: Sentence, decisions: readonly Decision[]): SentenceLabels {
+  const on = asWritten(sentence);
+  const last = lastSettled.get(decisions[0]!);
+  if (last && sameItems(last.from, decisions) && sameSentence(last.on, on)) return last.labels;
+  const labels = settle(on, decisions);
+  lastSettled.set(decisions[0]!, { on, from: decisions, labels });
+  return labels;
+}
+
+export function sameSentence(a: SentenceLabels, b: SentenceLabels): boolean {
+  return a === b || (sameItems(a.tokens, b.tokens) && sameItems(a.entities, b.entities, sameEntity));
+}

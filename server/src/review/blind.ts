@@ -1,0 +1,129 @@
+import { sum } from "../base/collections";
+import { isStrictlyInside, type Entity } from "../corpus/span";
+import type { BlindDraw, Decision } from "../decisions/lines";
+import { entityOf, undecided } from "../decisions/settle";
+import type { Assessment } from "./assessment";
+import type { Finding, Pool } from "./estimate";
+import { isComplete, isOpen, wasRead, wholeAnswers, type Mention, type OuterEntity } from "./outerEntities";
+import { has, labelsInside } from "./questions";
+import { isTraining, type Suggester } from "./suggester";
+
+/** The errors expected in a mention that was completed by a card about another: corpora disagree with themselves. */
+const UNREAD_RISK = +(process.env.UR ?? 0.04);
+
+interface Chance extends Mention {
+  readonly risk: number;
+  readonly weight: number;
+}
+
+export type PoolName = "train" | "heldOut";
+
+/** The mentions that nobody has read, from which blind cards are drawn. */
+export class BlindPools {
+  /** In training, likely errors are drawn more often. Dev and test are drawn evenly, so that any part is a fair sample. */
+  readonly unread: Record<PoolName, Chance[]> = { train: [], heldOut: [] };
+  /** The labels and suggestions in training. */
+  readonly standing: number;
+  private readonly heldOut: Mention[] = [];
+  private readonly answered: { mention: Mention; answer: Decision }[] = [];
+
+  constructor(
+    assessments: ReadonlyMap<OuterEntity, Assessment>,
+    private readonly suggester: Suggester,
+    private readonly threshold?: number,
+  ) {
+    let standing = 0;
+    for (const [{ mentions }, assessment] of assessments) {
+      for (const mention of mentions) {
+        const isDecided = mention.sentence.labels.history.length > 0;
+        if (isDecided)
+          for (const answer of wholeAnswers(mention)) if (answer.blind) this.answered.push({ mention, answer });
+        if (!isTraining(mention.sentence)) {
+          this.heldOut.push(mention);
+          if (isOpen(mention)) this.unread.heldOut.push({ ...mention, risk: 1, weight: 1 });
+          continue;
+        }
+        const isAskable = !isDecided || isOpen(mention);
+        standing += isAskable ? assessment.standing : labelsInside(mention).length;
+        const risk = isAskable ? assessment.risk : isComplete(mention) && !wasRead(mention) ? UNREAD_RISK : 0;
+        if (risk > 0)
+          this.unread.train.push({
+            sentence: mention.sentence,
+            outer: mention.outer,
+            risk,
+            weight: risk ** +(process.env.PW ?? 0.5),
+          });
+      }
+    }
+    this.standing = standing;
+  }
+
+  get answers(): number {
+    return this.answered.length;
+  }
+
+  riskIn(pool: PoolName): number {
+    return sum(this.unread[pool].map(({ risk }) => risk));
+  }
+
+  /** @param fraction From 0 up to 1, at random. */
+  draw(
+    pool: PoolName,
+    fraction: number,
+    isAllowed: (mention: Mention) => boolean,
+  ): { mention: Mention; draw: BlindDraw } | undefined {
+    const chances = this.unread[pool].filter(isAllowed);
+    const total = sum(chances.map(({ weight }) => weight));
+    let left = fraction * total;
+    const drawn = chances.find(({ weight }) => (left -= weight) < 0) ?? chances.at(-1);
+    if (!drawn) return undefined;
+    const risk = sum(chances.map((each) => each.risk));
+    return {
+      mention: drawn,
+      draw: { chance: drawn.weight / total, risk, stood: standingIn(drawn, this.suggester, this.threshold) },
+    };
+  }
+
+  pools(): Pool[] {
+    return (["train", "heldOut"] as const).map((pool) => {
+      const risk = this.riskIn(pool);
+      const findings = this.answered.flatMap(({ mention, answer }) =>
+        poolOf(mention) === pool ? this.findingOf(mention, answer, risk) : [],
+      );
+      const inHeldOut = (): number =>
+        sum(this.heldOut.map((each) => standingIn(each, this.suggester, this.threshold).length));
+      return { findings, standing: pool === "train" || findings.length === 0 ? this.standing : inHeldOut() };
+    });
+  }
+
+  /** A card that was not drawn at random, such as a shared one, tells nothing about the rest. */
+  private findingOf(mention: Mention, { blind, inner = [] }: Decision, riskNow: number): Finding[] {
+    const { chance, risk, stood } = blind!;
+    const against = (before: readonly Entity[], weight: number): Finding[] => [
+      {
+        spurious: before.filter((each) => !has(inner, each)).length,
+        missing: inner.filter((each) => !has(before, each)).length,
+        weight,
+      },
+    ];
+    if (stood) return chance && risk ? against(stood, riskNow / risk / chance) : [];
+    // An audit drew evenly and has taught nothing, so today's suggestions for its bare entity are a fair sample.
+    const suggested = this.suggester.suggest(undecided(mention.sentence), { threshold: this.threshold });
+    const stillOpen = this.unread[poolOf(mention)].filter(isOpen).length;
+    return against(
+      suggested.filter((each) => isStrictlyInside(each, mention.outer)),
+      stillOpen,
+    );
+  }
+}
+
+export function standingIn(mention: Mention, suggester: Suggester, threshold?: number): Entity[] {
+  const suggested = suggester
+    .suggest(mention.sentence.labels, { threshold })
+    .filter((each) => isStrictlyInside(each, mention.outer));
+  return [...labelsInside(mention), ...suggested].map(entityOf);
+}
+
+function poolOf({ sentence }: Mention): PoolName {
+  return isTraining(sentence) ? "train" : "heldOut";
+}

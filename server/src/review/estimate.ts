@@ -1,0 +1,63 @@
+import { mean, sampleVariance } from "simple-statistics";
+import { sum } from "../base/collections";
+import type { Estimate, Estimated } from "../protocol/questions";
+
+const Z_95 = 1.959964;
+
+/** One blind answer against what stood before it. */
+export interface Finding {
+  readonly spurious: number;
+  readonly missing: number;
+  /** How many of today's mentions it stands for: the inverse of its chance, less what has been mended since. */
+  readonly weight: number;
+}
+
+/** Mentions that were drawn from together. */
+export interface Pool {
+  /** The labels and suggestions inside them now. */
+  readonly standing: number;
+  readonly findings: readonly Finding[];
+}
+
+/** Each answer is an unbiased guess at its pool's errors (Hansen and Hurwitz, 1943). What has been read has none. */
+export function estimate(all: readonly Pool[]): Estimate | null {
+  const pools = all.filter(({ findings }) => findings.length > 0);
+  if (pools.length === 0) return null;
+  const total = (count: (finding: Finding) => number): number =>
+    sum(pools.map(({ findings }) => mean(findings.map((finding) => count(finding) * finding.weight))));
+  const standing = sum(pools.map((pool) => pool.standing));
+  const [spurious, missing] = [
+    Math.min(
+      standing,
+      total((each) => each.spurious),
+    ),
+    total((each) => each.missing),
+  ];
+  const right = standing - spurious;
+
+  /** One less the share of errors in `whole`, where one more error of each kind would add so much to that share. */
+  const figure = (errors: number, whole: number, perSpurious: number, perMissing: number): Estimated => {
+    if (whole === 0) return { value: 0, low: 0, high: 1 };
+    const loss = errors / whole;
+    const lossOf = (each: Finding): number =>
+      (each.weight * (each.spurious * perSpurious + each.missing * perMissing)) / whole;
+    const variance = sum(
+      pools.map(({ findings }) => (findings.length > 1 ? sampleVariance(findings.map(lossOf)) / findings.length : 1)),
+    );
+    // Errors are few and each weighs much, so the interval is that of a count (Wilson's, for a Poisson mean).
+    const typical = Math.max(
+      ...pools.map(({ findings }) => mean(findings.map(({ weight }) => weight)) / findings.length / whole),
+    );
+    const unit = loss > 0 && variance > 0 ? variance / loss : typical;
+    const [centre, reach] = [loss + (Z_95 ** 2 * unit) / 2, Z_95 * Math.sqrt(loss * unit + (Z_95 * unit) ** 2 / 4)];
+    const score = (lost: number): number => Math.min(1, Math.max(0, 1 - lost));
+    return { value: score(loss), low: score(centre + reach), high: score(centre - reach) };
+  };
+  const recall = right / (right + missing || 1);
+  const f1 = (2 * right) / (2 * right + spurious + missing || 1);
+  return {
+    precision: figure(spurious, standing, 1, 0),
+    recall: figure(missing, right + missing, 1 - recall, recall),
+    f1: figure(spurious + missing, 2 * right + spurious + missing, 2 - f1, f1),
+  };
+}
