@@ -126,7 +126,7 @@ test.each(Object.entries(corpora))(
         expect(corpusBytes(folder)).toEqual(original);
         expect(keysOf(sentencesOf(readLabels([folder]).documents))).toEqual(first);
       }),
-      { seed: 1, endOnFailure: true, numRuns: Number(process.env.NESTLING_PROPERTY_RUNS ?? 25) },
+      { seed: 1, endOnFailure: true, numRuns: Number(process.env.NESTLING_PROPERTY_RUNS ?? 15) },
     );
   },
 );

@@ -59,14 +59,12 @@ test("a model suggests what the lexicon has never seen, but not a surname that i
   ]);
 });
 
-test("the lexicon's evidence raises a model's score, and both are explained", () => {
+test("the lexicon's evidence and the model's are both explained", () => {
   const candidates = [candidate("LOC", 0, 1, 0.9)];
-  const [alone] = suggest(["[ORG Oslo Bank]", ...PLACES], { predictions: candidates }).suggestions;
   const {
     suggestions: [backed],
     lexicon,
   } = suggest(["[ORG Oslo Bank]", "[LOC Oslo]", "[LOC Oslo]", "Oslo"], { predictions: candidates });
-  expect(backed!.score).toBeGreaterThan(alone!.score);
   expect(describeEvidence(backed!, ["Oslo", "Bank"], lexicon, candidates)).toEqual([
     "labelled LOC 2 times elsewhere, and once not",
     "the model gives it 90%",

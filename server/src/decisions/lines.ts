@@ -74,9 +74,12 @@ const lineSchema = z.discriminatedUnion("verdict", [
   z.object({ ...stamp, verdict: z.literal("edit"), doing: z.string() }),
 ]);
 
-export type Decision = z.infer<typeof decisionSchema>;
+export type Decision = z.infer<typeof decisionSchema> & {
+  /** Its type has since become one with another, so it may seem to oppose decisions that it never did. Not stored. */
+  readonly isMerged?: boolean;
+};
 export type BlindDraw = z.infer<typeof blindSchema>;
-export type Line = z.infer<typeof lineSchema>;
+export type Line = Decision | Exclude<z.infer<typeof lineSchema>, { sentence: unknown }>;
 
 /** A line before it is recorded. */
 export type Draft<Of extends Line = Line> = Of extends unknown ? Omit<Of, keyof typeof stamp> : never;

@@ -155,7 +155,7 @@ export class DecisionLog {
       lines = lines.map((line) => {
         if (!ids.has(line.id) || !isDecision(line)) return line;
         const blind = line.blind && { ...line.blind, stood: line.blind.stood?.map(retyped) };
-        return { ...retyped(line), inner: line.inner?.map(retyped), blind };
+        return { ...retyped(line), inner: line.inner?.map(retyped), blind, isMerged: line.isMerged || rename.merged };
       });
     }
     return lines;

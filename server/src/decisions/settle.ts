@@ -102,7 +102,7 @@ function disputesAmong(decisions: readonly Decision[], written: readonly Entity[
   let disputes: Dispute[] = [];
   for (const [index, a] of decisions.entries()) {
     for (const b of decisions.slice(index + 1)) {
-      if (a.step === b.step || !overlaps(a, b) || overrules(a, b) || overrules(b, a)) continue;
+      if (a.step === b.step || a.isMerged || b.isMerged || !overlaps(a, b) || overrules(a, b) || overrules(b, a)) continue;
       const entities = contested(a, b).filter(
         (each) => !isAmended(a, each) && !isAmended(b, each) && !isOriginal(each),
       );
