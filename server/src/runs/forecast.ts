@@ -10,7 +10,7 @@ import { defaultEpochs, presets } from "./presets";
 const REFERENCE_MILLISECONDS: Readonly<Record<Workload, number>> = { recurrent: 0.9, transformer: 11, frozen: 3.7 };
 
 /** How many times slower than the biaffine head each is. */
-const HEAD_COSTS: Readonly<Record<HeadName, number>> = { biaffine: 1, spert: 1.2, dspert: 3.7, crf: 1 };
+const HEAD_COSTS: Readonly<Record<HeadName, number>> = { biaffine: 1, spert: 1.2, dspert: 2.4, crf: 1 };
 
 /** Choosing the device, building the graphs and scoring. */
 const SECONDS_AROUND_TRAINING = 5;

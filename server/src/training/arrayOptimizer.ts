@@ -8,21 +8,20 @@ const CHUNK = 2 ** 19;
 
 /** The optimiser's arithmetic on arrays in main memory. The runtime does it in place, on all its threads. */
 export class ArrayOptimizer {
-  private constructor(private readonly sessions: Readonly<Record<"add" | "square" | "adamW", Session>>) {}
+  private constructor(private readonly sessions: Readonly<Record<"square" | "adamW", Session>>) {}
 
   static async create({ threads }: Hardware): Promise<ArrayOptimizer> {
     const compile = (inputs: Tensor[], outputs: Record<string, Tensor>): Promise<Session> =>
       Session.create({ inputs, outputs: new Map(Object.entries(outputs)), inPlace: true }, { device: "cpu", threads });
     const array = (name: string): Tensor => Tensor.input(name, ["size"]);
     const scalar = (name: string): Tensor => Tensor.input(name, []);
-    const [gradient, sum, squares] = [array("gradient"), array("sum"), scalar("squares")];
+    const [gradient, squares] = [array("gradient"), scalar("squares")];
     const slot = { weight: array("weight"), m: array("m"), v: array("v") };
     const k = { decay: scalar("decay"), stepSize: scalar("stepSize"), epsilon: scalar("epsilon") };
 
     const row = gradient.reshape([1, "size"]);
     const next = adamW(slot, gradient.mul(clippingFactor(squares)), k);
     return new ArrayOptimizer({
-      add: await compile([sum, gradient], { total: sum.add(gradient) }),
       square: await compile([gradient], { squares: row.matmul(row, { transposeRight: true }).reshape([]) }),
       adamW: await compile([gradient, squares, ...Object.values(slot), ...Object.values(k)], {
         nextWeight: next.weight,
@@ -30,10 +29,6 @@ export class ArrayOptimizer {
         nextV: next.v,
       }),
     });
-  }
-
-  async addTo(sum: Float32Array, gradient: Float32Array): Promise<void> {
-    await this.run("add", { sum: floats(sum), gradient: floats(gradient) }, { total: floats(sum) });
   }
 
   async sumOfSquares(gradients: readonly Float32Array[]): Promise<number> {

@@ -10,7 +10,7 @@ export class HostStepper implements Stepper {
   private session?: Session;
   private optimizer?: ArrayOptimizer;
   /** Kept from step to step, because fresh memory costs more than the update does. */
-  private readonly buffers = new Map<string, Floats>();
+  private readonly gradients = new Map<string, Floats>();
 
   constructor(
     private readonly graphs: StepGraph,
@@ -26,13 +26,14 @@ export class HostStepper implements Stepper {
       slotNames(name).map((slot) => tables.get(name)?.read(this.state.get(slot)!) ?? this.state.get(slot)!),
     );
     const weights = new Map(parameters.map(({ name }, index) => [name, inUse[index]![0]!]));
-    const { loss, gradients } = await this.gradients(step, weights, optimizer);
+    const gradients = parameters.map(({ name }) => this.zeroGradient(name, weights.get(name)!.shape));
+    const loss = await this.addUp(step, weights, gradients);
 
-    const squares = await optimizer.sumOfSquares(gradients);
+    const squares = await optimizer.sumOfSquares(gradients.map(({ data }) => data));
     for (const [index, parameter] of parameters.entries()) {
       const [{ name }, used] = [parameter, inUse[index]!];
       const [weight, m, v] = used.map(({ data }) => data) as [Float32Array, Float32Array, Float32Array];
-      await optimizer.update({ weight, m, v }, gradients[index]!, squares, step.coefficients[groupOf(parameter)]);
+      await optimizer.update({ weight, m, v }, gradients[index]!.data, squares, step.coefficients[groupOf(parameter)]);
       slotNames(name).forEach((slot, at) => tables.get(name)?.write(this.state.get(slot)!, used[at]!));
     }
     return loss;
@@ -43,37 +44,37 @@ export class HostStepper implements Stepper {
   }
 
   async dispose(): Promise<void> {
-    this.buffers.clear();
+    this.gradients.clear();
     await this.session?.dispose();
     await this.optimizer?.dispose();
   }
 
-  private async gradients(
-    step: Step,
-    weights: Weights,
-    optimizer: ArrayOptimizer,
-  ): Promise<{ loss: number; gradients: Float32Array[] }> {
-    this.session ??= await Session.create(
-      { ...this.graphs.graph({ carries: false, updates: false }), inPlace: true },
-      this.hardware,
-    );
-    const buffersFor = (use: "sum" | "part"): Map<string, Floats> =>
-      new Map([...weights].map(([name, { shape }]) => [next(carried(name)), this.buffer(`${use}:${name}`, shape)]));
-    const [sums, partLoss] = [buffersFor("sum"), floats([0], [])];
+  /** Adds each part's gradients to the given ones, and returns the sum of the losses. */
+  private async addUp(step: Step, weights: Weights, gradients: readonly Floats[]): Promise<number> {
+    const role = { carries: true, updates: false };
+    this.session ??= await Session.create({ ...this.graphs.graph(role), inPlace: true }, this.hardware);
+    const sums = this.graphs.parameters.map(({ name }, index) => [carried(name), gradients[index]!] as const);
+    const partLoss = floats([0], []);
+    const results = new Map([...sums.map(([name, sum]) => [next(name), sum] as const), ["loss", partLoss]]);
     let loss = 0;
-    for (const [index, part] of step.parts.entries()) {
-      const feeds = new Map<string, Values>([...weights, ...part, ["lossScale", floats([step.lossScale], [])]]);
-      const results = index === 0 ? sums : buffersFor("part");
-      await this.session.runInto(feeds, new Map([...results, ["loss", partLoss]]));
+    for (const part of step.parts) {
+      const feeds = new Map<string, Values>([
+        ...weights,
+        ...sums,
+        ...part,
+        ["lossScale", floats([step.lossScale], [])],
+      ]);
+      await this.session.runInto(feeds, results);
       loss += partLoss.data[0]!;
-      if (index > 0) for (const [name, { data }] of results) await optimizer.addTo(sums.get(name)!.data, data);
     }
-    return { loss, gradients: [...sums.values()].map(({ data }) => data) };
+    return loss;
   }
 
   /** Only an embedding table's changes its size, with the rows in use. */
-  private buffer(key: string, shape: readonly number[]): Floats {
-    if (this.buffers.get(key)?.data.length !== sizeOf(shape)) this.buffers.set(key, zeroValues(shape));
-    return this.buffers.get(key)!;
+  private zeroGradient(name: string, shape: readonly number[]): Floats {
+    const old = this.gradients.get(name)?.data;
+    const gradient = old?.length === sizeOf(shape) ? floats(old.fill(0), shape) : zeroValues(shape);
+    this.gradients.set(name, gradient);
+    return gradient;
   }
 }
