@@ -161,6 +161,10 @@ test("a CRF learns from mixed formats and tagsets, and predicts only the target 
   expect([types.includes("ORG"), types.includes("GPE")]).toEqual([true, false]);
   const { stdout } = await succeed(words("predict train.conll --device cpu --model run"), cwd);
   expect(new Set(stdout.match(/(?<="type":")\w+/g))).toEqual(new Set(["LOC"]));
+  // The default decoding also suggests from the run's lexicon.
+  expect(new Set(readFileSync(join(cwd, "run/lexicon.json"), "utf8").match(/"(LOC|ORG|PER)"/g))).toEqual(
+    new Set(['"LOC"']),
+  );
 });
 
 test("the bsnlp preset trains its mix of the frozen layers", async () => {

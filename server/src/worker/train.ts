@@ -5,6 +5,7 @@ import { discardDataset } from "../runs/dataset";
 import { logEvent } from "../runs/events";
 import { readMetrics, saveResults, saveRunLessons, saveRunLexicon } from "../runs/results";
 import { isCancelRequested, STOP_SIGNALS } from "../runs/supervisor";
+import { restricted } from "../runs/tagset";
 import { discardCheckpoint } from "../training/checkpoint";
 import { finalScores } from "../training/finalScores";
 import { setUpRun } from "../training/setUp";
@@ -18,7 +19,7 @@ export async function train(job: TrainingJob): Promise<TrainingOutcome> {
     // With metrics, only the tidying up was interrupted.
     if (!readMetrics(directory)) {
       const run = await setUpRun(job, emit, signal);
-      saveRunLexicon(directory, Lexicon.from(run.dataset.train));
+      saveRunLexicon(directory, Lexicon.from(restricted(run.dataset.train, run.settings.types)));
       saveRunLessons(directory, run.dataset.lessons ?? []);
       const standing = await new Trainer(run, emit).train(signal);
       saveResults(directory, await finalScores(run, standing));
