@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { writeNotices } from "./scripts/notices.mjs";
 import { shipRuntime, THIS_PLATFORM } from "./scripts/runtime.mjs";
@@ -24,7 +24,9 @@ const results = await Promise.all([
   build({ ...node, entryPoints: { cli: "server/src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
   build({ ...node, entryPoints: { extension: "client/src/extension.ts", worker: "server/src/worker/main.ts" } }),
   build({ ...node, entryPoints: { runsThread: "server/src/lsp/runs/thread.ts" } }),
+  build({ ...node, entryPoints: { library: "server/src/library/main.ts" } }),
   build({ ...common, entryPoints: pages, platform: "browser", target: "es2022", minify: true }),
 ]);
+copyFileSync("server/src/library/api.d.ts", "dist/library.d.ts");
 shipRuntime(THIS_PLATFORM);
 writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)));

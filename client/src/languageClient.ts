@@ -7,7 +7,7 @@ import { vagueLanguages } from "./recognition";
 const documentSelector = [
   ...["conll", "brat-standoff", "bsnlp", ...vagueLanguages].map((language) => ({ scheme: "file", language })),
   // The server edits these, so it must see their unsaved changes whichever language has claimed them.
-  { scheme: "file", pattern: "**/*.{txt,ann,out,tsv,conf}" },
+  { scheme: "file", pattern: "**/*.{txt,ann,out,tsv,csv,jsonl,ndjson,conf}" },
   { scheme: "file", pattern: "**/nestling.json" },
 ];
 

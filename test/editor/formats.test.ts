@@ -17,7 +17,7 @@ editorTest("each format is edited from its text and without damage, also in an u
     ...bsnlp,
     "columns/train.txt": awkward(columns),
     "columns/esp.testa": Buffer.from(latin(columns), "latin1"),
-    "nestling.json": JSON.stringify({ version: 1, model: "elsewhere" }),
+    "nestling.json": JSON.stringify({ version: 1, model: "elsewhere", encoding: { "columns/esp.*": "windows-1252" } }),
   });
   const onDisk = (name: string, encoding: BufferEncoding = "utf8") => readFileSync(join(folder, name), encoding);
   const editor = await openEditor(folder, { file: "a.txt", trusted: false });

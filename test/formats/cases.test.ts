@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sentencesOf } from "../../server/src/corpus/document";
+import { diskFilesIn } from "../../server/src/formats/files";
 import { readCorpus } from "../../server/src/formats/readCorpus";
 import { entitiesIn } from "./support";
 
@@ -16,11 +17,11 @@ interface Case {
 }
 
 const folder = join(import.meta.dirname, "fixtures");
-const cases = (JSON.parse(readFileSync(join(folder, "cases.json"), "utf8")) as Case[]).filter((one) => !one.with);
+const cases = JSON.parse(readFileSync(join(folder, "cases.json"), "utf8")) as Case[];
 const named = (pairs: [string, string][]) => new Set(pairs.map(([text, type]) => `${type} ${text}`));
 
 test.each(cases.filter((one) => one.entities ?? one.never))("$path is read", ({ path, ...expected }) => {
-  const corpus = readCorpus([join(folder, path)]);
+  const corpus = readCorpus([join(folder, path)], { files: diskFilesIn(() => expected.with?.[1]) });
   const found = new Set(entitiesIn(corpus).map((entity) => entity.replace(/\s+/g, " ")));
   if (expected.entities) expect(found).toEqual(named(expected.entities));
   expect([...named(expected.never ?? [])].filter((entity) => found.has(entity))).toEqual([]);

@@ -155,3 +155,14 @@ describe("converting to columns keeps the other columns", () => {
     expect(conll(output as string).documents).toHaveLength(2);
   });
 });
+
+test("a script without spaces is written out without them", () => {
+  const file = conll(lines("1 B-DATE", "9 I-DATE", "年 I-DATE", "北 B-LOC", "京 I-LOC"));
+  expect(entitiesIn(file)).toEqual(["DATE 19年", "LOC 北京"]);
+  expect([...(convert([file], { to: "brat" }).output as Map<string, string>).values()][0]).toBe("19年北京\n");
+});
+
+test("the tags may stand before the token, and a type that respells another is reported", () => {
+  const file = conll(lines("B-ORG\tB-LOC\tTurku", "I-ORG\tO\tPort", "B-loc\tO\tGhent"));
+  expect([tokensIn(file), codesIn(file)]).toEqual([["Turku/Port/Ghent"], ["unknown-type"]]);
+});

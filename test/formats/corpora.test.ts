@@ -8,7 +8,7 @@ import { entitiesIn, inMemory, pathOf } from "./support";
 
 const read = (path: string) => readCorpus([corpusPath(path)]);
 
-describe("the counts of public corpora, as docs/formats.md lists them", () => {
+describe("the counts of public corpora, as docs/corpora.md lists them", () => {
   corpusTest.each([
     ["genia/train.conll", { sentences: 15_023, entities: 46_164, nested: 4379 }],
     ["genia/dev.conll", { sentences: 1669, entities: 4371, nested: 421 }],

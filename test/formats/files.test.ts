@@ -1,7 +1,8 @@
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { diskFiles } from "../../server/src/formats/files";
+import { decode } from "../../server/src/formats/encoding";
+import { diskFilesIn } from "../../server/src/formats/files";
 import { limits } from "../../server/src/formats/limits";
 import { openAnnotated } from "../../server/src/formats/open";
 import { readCorpus } from "../../server/src/formats/readCorpus";
@@ -14,24 +15,40 @@ const clean = lines("Malmö\tB-ORG", "Café\tI-ORG", "", "Nîmes\tB-LOC");
 const utf16 = (text: string) => Buffer.from(text, "utf16le");
 
 describe("however a file was saved, it reads as the clean one and an edit keeps its other bytes", () => {
-  test.each<[string, (text: string) => Buffer, string[]]>([
-    ["a BOM", (text) => Buffer.from(`\uFEFF${text}`), []],
-    ["CRLF", (text) => Buffer.from(text.replaceAll("\n", "\r\n")), []],
-    ["CR", (text) => Buffer.from(text.replaceAll("\n", "\r")), []],
-    ["mixed line ends", (text) => Buffer.from(text.replace("\n", "\r\n")), []],
-    ["trailing white space", (text) => Buffer.from(text.replaceAll("\n", " \t\n")), []],
-    ["NFD", (text) => Buffer.from(text.normalize("NFD")), []],
-    ["UTF-16 LE", (text) => utf16(`\uFEFF${text}`), []],
-    ["UTF-16 BE", (text) => utf16(`\uFEFF${text}`).swap16(), []],
-    ["UTF-16 without a BOM", utf16, []],
-    ["Latin-1", (text) => Buffer.from(text, "latin1"), ["encoding"]],
-  ])("%s", (_, save, codes) => {
+  test.each<[string, (text: string) => Buffer, string?]>([
+    ["a BOM", (text) => Buffer.from(`\uFEFF${text}`)],
+    ["CRLF", (text) => Buffer.from(text.replaceAll("\n", "\r\n"))],
+    ["CR", (text) => Buffer.from(text.replaceAll("\n", "\r"))],
+    ["mixed line ends", (text) => Buffer.from(text.replace("\n", "\r\n"))],
+    ["trailing white space", (text) => Buffer.from(text.replaceAll("\n", " \t\n"))],
+    ["NFD", (text) => Buffer.from(text.normalize("NFD"))],
+    ["UTF-16 LE", (text) => utf16(`\uFEFF${text}`)],
+    ["UTF-16 BE", (text) => utf16(`\uFEFF${text}`).swap16()],
+    ["UTF-16 without a BOM", utf16, "utf-16le"],
+    ["Latin-1", (text) => Buffer.from(text, "latin1"), "latin1"],
+  ])("%s", (_, save, encoding) => {
     const path = join(folderWith({ dev: save(clean) }), "dev");
-    const file = openAnnotated(path, diskFiles)!;
+    const files = diskFilesIn(() => encoding);
+    const file = openAnnotated(path, files)!;
     expect(entitiesIn(file)).toEqual(["ORG Malmö Café", "LOC Nîmes"]);
-    expect(codesIn(file)).toEqual(codes);
-    writeEdits(path, file.plan([add("LOC", 0, 1)]).edits, diskFiles.read(path)!.text);
+    expect(codesIn(file)).toEqual([]);
+    writeEdits(path, file.plan([add("LOC", 0, 1)]).edits, files.read(path)!.text, files);
     expect(readFileSync(path)).toEqual(save(clean.replace("B-ORG", "B-ORG|B-LOC")));
+  });
+
+  test("a byte-order mark overrules the stated encoding, and U+FFFD may be a character of the text", () => {
+    expect(decode(Buffer.from("\uFEFFö\uFFFD"), "windows-1251")).toEqual({
+      text: "ö\uFFFD",
+      encoding: "utf8",
+      bom: true,
+    });
+  });
+
+  test.each([
+    [Buffer.from(clean, "latin1"), /dev:1:5 cannot be read.*not UTF-8.*--encoding/],
+    [utf16(clean), /dev.*UTF-16.*--encoding utf-16le/],
+  ])("bytes that do not fit are refused with their place and the setting (%#)", (bytes, message) => {
+    expect(() => readCorpus([join(folderWith({ dev: bytes }), "dev")])).toThrow(message);
   });
 });
 
@@ -42,7 +59,8 @@ describe("writing", () => {
     ["cannot hold the new text", Buffer.from([0x93, 0xf6]), "“ö", "Ł"],
   ])("is refused, and the file untouched: %s", (message, bytes, plannedOn, newText) => {
     const path = join(folderWith({ a: bytes }), "a");
-    expect(() => writeEdits(path, [insertion(0, newText)], plannedOn)).toThrow(message);
+    const files = diskFilesIn(() => (newText === "Ł" ? "windows-1252" : undefined));
+    expect(() => writeEdits(path, [insertion(0, newText)], plannedOn, files)).toThrow(message);
     expect(readFileSync(path)).toEqual(bytes);
   });
 
@@ -119,7 +137,7 @@ describe("a corpus", () => {
     ['[\n  {"name": "Turku"}\n]', 'no record with "tokens" or "text"'],
     [
       "Turku waits\nNNP VBZ\n0,1 LOC\n\nGhent too\nNNP RB\n0,1 LOC\n",
-      'data:3 cannot be read. It seems to hold labels such as "0,1 LOC"',
+      'data:3:1 cannot be read. It seems to hold labels such as "0,1 LOC"',
     ],
     ['<ENAMEX TYPE="LOC">Turku</ENAMEX> and <ENAMEX TYPE="LOC">Ghent</ENAMEX>', 'labels such as "<ENAMEX'],
     ["Turku 5\nwaits 0\nfor 0\nold 0\nships 0\nand 0\nInes 1\n", 'labels such as "5"'],

@@ -174,6 +174,12 @@ describe("nothing is left out in silence", () => {
     expect(entitiesIn(file)).toEqual(["LOC Turku", "LOC Turku"]);
   });
 
+  test("spans are not taken for records where the text is missing", () => {
+    expect(codesIn(jsonl({ spans: [{ start: 0, end: 5, text: "Turku", label: "LOC" }] }, sound))).toEqual([
+      "malformed-line",
+    ]);
+  });
+
   test("an array that is cut short", () => {
     expect(codesIn(json(JSON.stringify([sound, sound], null, 1).slice(0, -20)))).toEqual(["malformed-line"]);
   });

@@ -81,6 +81,9 @@ describe("in a column file", () => {
     ["mixed line ends", "utf8", (text: string) => text.replace("votes O\n", "votes O\r\n")],
     ["wrong encoding", "latin1", (text: string) => text.replace("votes", "café")],
   ] as const)("that the editor cannot save unchanged: %s", (cause, encoding, spoil) => {
+    const opened = (bytes: Buffer) =>
+      editorWith({ "a.conll": bytes, "nestling.json": JSON.stringify({ encoding }) }).open("a.conll");
+
     test("is edited on disk, and undone there", async () => {
       const editor = await opened(Buffer.from(spoil(columns), encoding));
       const shown = editor.buffer("a.conll");

@@ -23,6 +23,8 @@ const cases = {
     "Oslo\t⟨prefix B⟩-⟨type ORG⟩|⟨prefix B⟩-⟨type LOC⟩",
     "San Remo\t⟨prefix S⟩-⟨type work-of-art⟩",
     "Oslo NNP I-NP ⟨prefix I⟩-⟨type LOC⟩",
+    "Oslo ⟨prefix b⟩_⟨type org⟩+⟨prefix b⟩_⟨type loc⟩",
+    "Oslo\t⟨type LOC⟩-⟨prefix B⟩",
     "B-52 NN ⟨outside O⟩",
     "O\t⟨outside O⟩",
     "⟨prefix B⟩-⟨type LOC⟩\tOslo",

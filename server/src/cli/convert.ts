@@ -26,7 +26,7 @@ export function addConvertCommand(program: Command): void {
     .argument("<path...>", "files or folders")
     .addOption(new Option("--to <format>", "the format to write").choices(targetNames).makeOptionMandatory())
     .option("--flat", "keep only the outermost entities")
-    .option("--out <path>", "a file for jsonl and conll (default: standard output), a folder for brat and bsnlp")
+    .option("--out <path>", "a folder for brat and bsnlp, and else a file (default: standard output)")
     .addOption(new Option("--scheme <name>", "for conll: the tag scheme").choices(schemeNames).default("IOB2"))
     .addOption(
       new Option("--layers <style>", "for conll: how nesting is written")
@@ -42,7 +42,8 @@ export function addConvertCommand(program: Command): void {
       if (out === undefined && (to === "brat" || to === "bsnlp")) {
         command.error(`error: --to ${to} writes several files, so it needs --out with a folder`);
       }
-      const { files } = readInput(paths, options);
+      // Label Studio has a place for suggestions.
+      const { files } = readInput(paths, { ...options, acceptScored: options.acceptScored ?? to === "label-studio" });
       const { output, losses } = convert(files, options);
       if (losses.counts.size > 0) console.error("Left out or changed:");
       for (const [what, count] of losses.counts) console.error(`${count.toLocaleString("en-US").padStart(9)} ${what}`);

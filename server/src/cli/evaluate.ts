@@ -8,6 +8,7 @@ import { isColumnFile } from "../formats/conll/read";
 import { readStrictly } from "../formats/conll/strict";
 import { withEntities } from "../project/labels";
 import type { LabelledFile } from "../project/read";
+import { readLabels } from "../project/read";
 import { align, type Side } from "../scoring/alignment";
 import { scoreByType, scoreNested, type NestedScores } from "../scoring/nested";
 import { alignColumns, percent } from "./columns";
@@ -30,7 +31,10 @@ export function addEvaluateCommand(program: Command): void {
     .command("evaluate")
     .description("score predictions against gold labels, in total and by type")
     .requiredOption("--gold <path...>", "files or folders with the right labels")
-    .requiredOption("--pred <path...>", "the same text with predicted labels, in any format")
+    .option(
+      "--pred <path...>",
+      "the same text with predicted labels, in any format (default: a further column of --gold)",
+    )
     .addOption(
       new Option("--metric <name>", "within, out and overall, or the three of the BSNLP shared task")
         .choices(["nested", "bsnlp"])
@@ -45,13 +49,28 @@ export function addEvaluateCommand(program: Command): void {
     .option("--json", "print JSON")
     .addOption(formatOption())
     .addHelpText("after", "\nExample:\n  nestling evaluate --gold test.conll --pred predicted.jsonl")
-    .action((options: Options) => (options.metric === "bsnlp" ? evaluateBsnlp(options) : evaluateNested(options)));
+    .action((given: Omit<Options, "pred"> & { pred?: string[] }, command: Command) => {
+      if (!given.pred && !hasPredictions(given)) {
+        command.error(
+          "error: required option '--pred <path...>' not specified, and --gold has no column of predictions",
+        );
+      }
+      const options = { ...given, pred: given.pred ?? given.gold };
+      return options.metric === "bsnlp" ? evaluateBsnlp(options) : evaluateNested(options);
+    });
+}
+
+/** Whether each file has token, gold tag and prediction on a line, as conlleval reads them. */
+function hasPredictions({ gold, format }: Omit<Options, "pred">): boolean {
+  return readLabels(gold, { format }).files.every(
+    (file) => isColumnFile(file) && file.conventions.layout.ignored.some(({ kind }) => kind === "predictions"),
+  );
 }
 
 function evaluateNested({ gold, pred, flat, strict, json, format }: Options): void {
   let hasColumns = false;
   const read = (paths: string[], acceptScored = false): Side => {
-    const { files } = readInput(paths, { format, acceptScored });
+    const { files } = readInput(paths, { format, acceptScored, side: acceptScored ? "predicted" : "gold" });
     hasColumns ||= files.some((file) => file.format === "conll");
     const documents = files
       .flatMap((file) => (strict ? withoutBroken(file, strict) : file.documents))

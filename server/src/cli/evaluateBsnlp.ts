@@ -1,5 +1,6 @@
 import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
+import { projectFiles } from "../config/projectFiles";
 import { flatten } from "../corpus/document";
 import type { FormatName } from "../formats/annotatedFile";
 import { mentionsOf, readMentionLists } from "../formats/bsnlp/lists";
@@ -60,7 +61,7 @@ function breakdown(documents: readonly Compared[]): Breakdown {
 
 /** Unlike the official evaluator, which skips it, a gold document with no response counts as all missed. */
 function compare(options: Options): Compared[] {
-  const { lists, problems } = readMentionLists(options.gold);
+  const { lists, problems } = readMentionLists(options.gold, projectFiles);
   warnAbout(problems);
   if (lists.length === 0) {
     throw new UserError(`${options.gold.join(", ")} holds no BSNLP annotation files.`, 'Give the "annotated" folder.');
@@ -90,7 +91,7 @@ function compare(options: Options): Compared[] {
 
 /** A submission's lists, or else predictions with spans, which are listed per document. */
 function readResponses({ pred, format }: Options): Map<string, readonly ListedMention[]> {
-  const { lists, problems } = readMentionLists(pred);
+  const { lists, problems } = readMentionLists(pred, projectFiles);
   if (lists.length > 0) {
     warnAbout(problems);
     return new Map(lists.map(({ id, mentions }) => [id, mentions]));

@@ -3,7 +3,7 @@ import { Option } from "commander";
 import { getOrCreate } from "../base/collections";
 import { isAtOrUnder } from "../base/paths";
 import { formatNames, type Problem } from "../formats/annotatedFile";
-import { diskFiles } from "../formats/files";
+import { projectFiles } from "../config/projectFiles";
 import { UNREADABLE } from "../formats/open";
 import { LineIndex } from "../formats/text";
 import { counted } from "../formats/wording";
@@ -11,7 +11,14 @@ import { readLabels, type LabelledFiles, type LabelOptions } from "../project/re
 import type { Workspace } from "../project/workspace";
 
 const MOST_SHOWN = 5;
-const READ_OTHERWISE = ["encoding", "offset-convention", "extra-column", "no-entity-tags", "form-with-two-types"];
+const READ_OTHERWISE = [
+  "unread-labels",
+  "unknown-type",
+  "offset-convention",
+  "extra-column",
+  "no-entity-tags",
+  "form-with-two-types",
+];
 
 export function formatOption(): Option {
   return new Option("--format <name>", "the format of the input, if not the one detected").choices(formatNames);
@@ -26,8 +33,8 @@ export function acceptScoredOption(): Option {
 
 /** Reads a command's PATH arguments. Bad lines are reported on standard error and do not stop the command. */
 export function readInput(paths: readonly string[], options: LabelOptions = {}, workspace?: Workspace): LabelledFiles {
-  const { format, plainText, acceptScored } = options;
-  const input = readLabels(paths, { format, plainText, acceptScored }, workspace);
+  const { format, plainText, acceptScored, side } = options;
+  const input = readLabels(paths, { format, plainText, acceptScored, side }, workspace);
   warnAbout(input.problems, paths);
   for (const { path, line, message } of input.logProblems)
     console.error(`${asGiven(path, paths)}:${line}:1: warning: ${message}`);
@@ -51,6 +58,8 @@ export function warnAbout(problems: readonly Problem[], given: readonly string[]
     console.error(formatProblem({ ...problem, severity: "warning" }));
   const lines = serious.filter((problem) => problem.skipped).length;
   const files = serious.filter((problem) => problem.code === UNREADABLE).length;
+  // The command goes on with the rest, but its result is not that of the whole input.
+  if (files > 0) process.exitCode = 1;
   const skipped = [lines > 0 && counted(lines, "line"), files > 0 && counted(files, "file")].filter(Boolean);
   const summary = [
     skipped.length > 0 && `Skipped ${skipped.join(" and ")}.`,
@@ -69,7 +78,7 @@ export interface LocatedProblem extends Pick<Problem, "severity" | "code" | "mes
 export function locate(problems: readonly Problem[], given: readonly string[]): LocatedProblem[] {
   const indexes = new Map<string, LineIndex>();
   return problems.map(({ path, range, severity, code, message }) => {
-    const index = (): LineIndex => getOrCreate(indexes, path, () => new LineIndex(diskFiles.read(path)?.text ?? ""));
+    const index = (): LineIndex => getOrCreate(indexes, path, () => new LineIndex(projectFiles.read(path)?.text ?? ""));
     const { line, character } = range.from === 0 ? { line: 0, character: 0 } : index().positionAt(range.from);
     return { file: asGiven(path, given), line: line + 1, column: character + 1, severity, code, message };
   });

@@ -8,6 +8,7 @@ import { addEvaluateCommand } from "./evaluate";
 import { addExportCommand } from "./export";
 import { addLspCommand } from "./lsp";
 import { addPredictCommand } from "./predict";
+import { addReadingOptions } from "./readingOptions";
 import { addReportCommand } from "./report";
 import { addReviewCommand } from "./review";
 import { addStatsCommand } from "./stats";
@@ -40,6 +41,7 @@ for (const addCommand of [
 ]) {
   addCommand(program);
 }
+program.commands.forEach(addReadingOptions);
 
 // The locking library listens for these, and a listener is not called while a command computes.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(signal);

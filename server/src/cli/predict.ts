@@ -1,13 +1,16 @@
+import { resolve } from "node:path";
 import { Option, type Command } from "commander";
-import type { FormatName } from "../formats/annotatedFile";
-import { jsonlLine } from "../formats/jsonl/write";
+import { sentencesOf } from "../corpus/document";
+import { applyRules, paperRules, type Rule } from "../corpus/rules";
+import type { AnnotatedFile, FormatName } from "../formats/annotatedFile";
+import { jsonlLinesWithText, type Stretch } from "../formats/jsonl/write";
+import { SENTENCES_AT_ONCE } from "../prediction/predictAll";
+import { startTagger, type Tagger } from "../prediction/tagger";
+import { withEntities } from "../project/labels";
 import type { DeviceChoice } from "../protocol/devices";
-import { applyRules, paperRules } from "../corpus/rules";
-import { decoderOf } from "../runs/ranking";
-import { predictEach } from "../prediction/predictAll";
-import { startPredictor } from "../prediction/predictorProcess";
 import { formatOption, readInput } from "./input";
 import { deviceOption, threadsOption } from "./runOptions";
+import { openTextStream, stretchesOf, type TextStream } from "./textStream";
 
 interface Options {
   readonly model: string;
@@ -19,11 +22,19 @@ interface Options {
   readonly format?: FormatName;
 }
 
+const EXAMPLES = `
+Examples:
+  nestling predict test.conll --model runs/first > predicted.jsonl
+  echo "She joined the Bank of Norway." | nestling predict - --model runs/first`;
+
 export function addPredictCommand(program: Command): void {
   program
     .command("predict")
     .description("print as JSONL the entities that a model finds in the bare text")
-    .argument("<path...>", "annotated files or folders, whose labels are ignored, or plain text files")
+    .argument(
+      "<path...>",
+      'texts, JSON lines with "text", annotated files whose labels are ignored, folders, or - for standard input',
+    )
     .requiredOption("--model <dir>", "the folder of a run")
     .addOption(
       new Option("--decode <how>", "paper takes each span's likeliest class, with no ranking of inner entities")
@@ -40,27 +51,82 @@ export function addPredictCommand(program: Command): void {
     .addOption(deviceOption())
     .addOption(threadsOption())
     .addOption(formatOption())
-    .addHelpText("after", "\nExample:\n  nestling predict test.conll --model runs/first > predicted.jsonl")
+    .addHelpText("after", EXAMPLES)
     .action(predict);
 }
 
 async function predict(paths: string[], options: Options): Promise<void> {
   const { model, device = "auto", threads, float32, format } = options;
-  const { files } = readInput(paths, { format, plainText: true, acceptScored: true });
-  const sentences = files.flatMap(({ documents, project }) => {
-    const rules = options.rules === "config" ? project.config.rules : options.rules === "paper" ? paperRules : [];
-    return documents.flatMap((document) =>
-      document.sentences.map((sentence) => ({ document, sentence, tokens: sentence.tokens, rules })),
-    );
-  });
+  const streams: (TextStream | undefined)[] = [];
+  for (const path of paths) streams.push(await openTextStream(path, format));
+  const whole = paths.filter((_, index) => !streams[index]);
+  const { files, workspace } = readInput(whole, { format, plainText: true, acceptScored: true });
+  const rulesFor = (path: string): readonly Rule[] =>
+    options.rules === "config"
+      ? workspace.projectOf(resolve(path)).config.rules
+      : options.rules === "paper"
+        ? paperRules
+        : [];
 
-  const predictor = await startPredictor({ modelDirectory: model, device, threads, float32, tell: console.error });
+  const tagger = await startTagger(
+    { modelDirectory: model, device, threads, float32, tell: console.error },
+    options.decode,
+  );
   try {
-    const decode = decoderOf(model, options.decode);
-    for await (const [{ document, sentence, tokens, rules }, candidates] of predictEach(predictor, sentences)) {
-      console.log(jsonlLine(document, sentence, applyRules(decode(tokens, candidates), rules)));
+    for (const batch of inBatches(
+      files.flatMap((file) =>
+        documentsToTag(file, tagger).map((stretch) => ({ stretch, rules: rulesFor(file.textPath) })),
+      ),
+    )) {
+      await print(batch, tagger);
+    }
+    const takenIds = new Map(files.flatMap(({ documents }) => documents.map(({ id }) => [id, 1])));
+    for (const stream of streams.filter((each) => each !== undefined)) {
+      for await (const stretches of stretchesOf(stream, tagger.splitter, takenIds)) {
+        await print(
+          stretches.map((stretch) => ({ stretch, rules: rulesFor(stream.path) })),
+          tagger,
+        );
+      }
     }
   } finally {
-    predictor.dispose();
+    tagger.dispose();
+  }
+}
+
+interface Job {
+  readonly stretch: Stretch;
+  readonly rules: readonly Rule[];
+}
+
+/** Bare text is cut as the model's training data was. A labelled file keeps its own tokens and sentences. */
+function documentsToTag({ format, documents }: AnnotatedFile, { splitter }: Tagger): Stretch[] {
+  const isBare =
+    format === "text" || (format === "jsonl" && sentencesOf(documents).every(({ entities }) => entities.length === 0));
+  return documents.flatMap((document): Stretch[] => {
+    const { prose, sentences } = document;
+    if (prose !== undefined) return [isBare ? { ...document, sentences: splitter.sentencesOf(prose) } : document];
+    // A column file may be one document, and output should start before it is done.
+    return sentences.map((sentence) => ({ id: document.id, sentences: [sentence] }));
+  });
+}
+
+function* inBatches(jobs: readonly Job[]): Generator<Job[]> {
+  let [batch, sentences]: [Job[], number] = [[], 0];
+  for (const job of jobs) {
+    batch.push(job);
+    if ((sentences += job.stretch.sentences.length) < SENTENCES_AT_ONCE) continue;
+    yield batch;
+    [batch, sentences] = [[], 0];
+  }
+  yield batch;
+}
+
+async function print(jobs: readonly Job[], tagger: Tagger): Promise<void> {
+  const found = await tagger.tag(sentencesOf(jobs.map(({ stretch }) => stretch)));
+  let next = 0;
+  for (const { stretch, rules } of jobs) {
+    const sentences = stretch.sentences.map((sentence) => withEntities(sentence, applyRules(found[next++]!, rules)));
+    for (const line of jsonlLinesWithText({ ...stretch, sentences })) console.log(line);
   }
 }

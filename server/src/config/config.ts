@@ -17,6 +17,7 @@ import type { ColumnOverrides, ReadOptions } from "../formats/annotatedFile";
 import { diskFiles, type FileSource } from "../formats/files";
 import { LineIndex, lineEndOf } from "../formats/text";
 import { writeEdits } from "../formats/writeEdits";
+import { commandLine } from "./commandLine";
 import { CONFIG_VERSION, configSchema, type Config } from "./schema";
 
 export type { Config } from "./schema";
@@ -118,6 +119,7 @@ export function readOptionsOf(root: string, config: Config): ReadOptions {
   return {
     nesting: config.nesting,
     types: config.types,
+    tagNames: commandLine.tagNames ?? config.tagNames,
     columns(path) {
       const name = projectPath(root, path);
       const matching = entries.filter(({ matches }) => matches(name));

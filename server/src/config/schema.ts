@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { schemeNames } from "../corpus/schemes";
 import { ruleSchema } from "../corpus/rules";
+import { isEncoding } from "../formats/encoding";
 
 export const CONFIG_VERSION = 1;
 
 const paths = (description: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(z.string().min(1)).default([]).describe(`${description} Files or folders, relative to this file.`);
+const encoding = z.string().refine(isEncoding, "This encoding is not known");
 const column = z.int().min(1).max(100);
 
 const corpusSchema = z.strictObject({
@@ -16,7 +18,7 @@ const corpusSchema = z.strictObject({
 
 const columnsSchema = z.strictObject({
   files: z.string().min(1).max(500).describe('A glob relative to this file, such as "data/*.tsv".'),
-  separator: z.enum(["tab", "space"]).optional().describe("What stands between columns."),
+  separator: z.enum(["tab", "space", "comma", "semicolon"]).optional().describe("What stands between columns."),
   token: column.optional().describe("The column of the tokens, counting from 1."),
   tags: z.array(column).min(1).optional().describe("The columns of the entity tags, one for each layer."),
   scheme: z.enum(schemeNames).optional().describe("The tag scheme."),
@@ -33,6 +35,16 @@ export const configSchema = z
       .array(columnsSchema)
       .default([])
       .describe("The layout of column files, where what is detected is wrong. A later entry overrides an earlier."),
+    encoding: z
+      .union([encoding, z.record(z.string(), encoding)])
+      .optional()
+      .describe(
+        'Of files without a byte-order mark, such as "windows-1252": one name, or names by glob. The default is UTF-8.',
+      ),
+    tagNames: z
+      .union([z.array(z.string().min(1)), z.record(z.string(), z.string().min(1))])
+      .optional()
+      .describe("What numbers mean where JSON has them for tags or types: a list from 0, or names by number."),
     nesting: z
       .enum(["pipes", "column", "decisions"])
       .optional()

@@ -1,5 +1,6 @@
 import { outermost } from "./nesting";
 import type { Entity, Span } from "./span";
+import { gapBefore } from "./spacing";
 
 /** UTF-16 offsets into a file's decoded text, with its line ends as they are and without its BOM. */
 export interface TextRange {
@@ -56,7 +57,10 @@ export function sentencesOf(documents: readonly Document[]): Sentence[] {
 export function spanText(document: Document, sentence: Sentence, span: Span & { readonly text?: string }): string {
   const { start, end, text } = span;
   if (text !== undefined) return text;
-  if (document.prose === undefined) return sentence.tokens.slice(start, end).join(" ");
+  if (document.prose === undefined) {
+    const { tokens } = sentence;
+    return tokens.slice(start, end).reduce((words, token, index) => words + gapBefore(tokens, start + index) + token);
+  }
   const ranges = rangesInProse(sentence);
   return document.prose.slice(ranges[start]!.from, ranges[end - 1]!.to);
 }

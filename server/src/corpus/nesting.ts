@@ -11,6 +11,13 @@ export function outermost<S extends Span>(entities: readonly S[]): S[] {
   return entities.filter((entity) => !inner.has(entity));
 }
 
+/** The outermost entities without any overlap: of two that share a token, the first. They must be in reading order. */
+export function flatLayer<S extends Span>(entities: readonly S[]): S[] {
+  const flat: S[] = [];
+  for (const entity of outermost(entities)) if (entity.start >= (flat.at(-1)?.end ?? 0)) flat.push(entity);
+  return flat;
+}
+
 /** The entities that flattening removes. */
 export function nested<S extends Span>(entities: readonly S[]): S[] {
   const inner = innerOnes(entities);

@@ -1,6 +1,6 @@
 import type { TextRange } from "./document";
+import { UNSPACED } from "./spacing";
 
-const UNSPACED = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Hiragana}\p{sc=Katakana}ー`;
 const WORD_CHARACTER = String.raw`(?![\p{sc=Han}${UNSPACED}])[\p{L}\p{N}_]`;
 const MARKS = String.raw`[\p{M}\p{Emoji_Modifier}]*`;
 

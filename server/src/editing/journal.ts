@@ -7,7 +7,7 @@ import { projectPath, realPathOf } from "../base/paths";
 import { readStored, writeStored } from "../base/storedJson";
 import { temporaryFor } from "../base/writing";
 import { prepareProjectFolder, PROJECT_FOLDER } from "../decisions/folder";
-import { diskFiles } from "../formats/files";
+import { projectFiles } from "../config/projectFiles";
 import { writeEdits } from "../formats/writeEdits";
 import { checksumOf, reversalSchema, type Reversal } from "./reversal";
 
@@ -94,9 +94,9 @@ export class Journal {
     const editedSince = [...reversals].flatMap(([path, { edits, before, after }]) => {
       if (!mayEdit(path)) return [];
       rmSync(temporaryFor(realPathOf(path), pid), { force: true });
-      const text = diskFiles.read(path)?.text ?? "";
+      const text = projectFiles.read(path)?.text ?? "";
       const now = checksumOf(text);
-      if (now === after) writeEdits(path, edits, text);
+      if (now === after) writeEdits(path, edits, text, projectFiles);
       return now === after || now === before ? [] : [path];
     });
     if (editedSince.length > 0) this.finish(step);

@@ -6,6 +6,7 @@ import type { Decision, Draft } from "../decisions/lines";
 import { entityOf, opposed } from "../decisions/settle";
 import type { AnnotatedFile, Change, TextEdit } from "../formats/annotatedFile";
 import { flawInType, sentenceAt } from "../formats/changes";
+import { summariseLabels } from "../formats/labelSummary";
 import { isScored, type FileLabels } from "../project/labels";
 import type { Project } from "../project/project";
 import type { Workspace } from "../project/workspace";
@@ -55,7 +56,7 @@ export function planStep(workspace: Workspace, project: Project, step: Step, aut
       if (isIdle && !step.isWritten) continue;
       const held = sentenceAt(file.documents, ruling.at)!.entities.find((each) => sameEntity(each, ruling.entity));
       const isLabel = held !== undefined && !isScored(held);
-      const isWritten = ruling.verdict === "accept" && !held && !unwritten.has(keyOf(ruling));
+      const isWritten = ruling.verdict === "accept" && !isLabel && !unwritten.has(keyOf(ruling));
       const inCorpus = ruling.verdict !== "complete" && (isLabel || isWritten);
       drafts.push({ ...draftOf(ruling, labels, author), file: project.nameOf(file), ...(inCorpus && { inCorpus }) });
     }
@@ -83,12 +84,15 @@ function changesFor(wanted: readonly Wanted[], file: AnnotatedFile): Change[] {
     const { at } = inSentence[0]!;
     const held = (entity: Entity): Entity | undefined =>
       sentenceAt(file.documents, at)!.entities.find((each) => sameEntity(each, entity));
+    const isLabel = (entity: Entity): boolean => held(entity) !== undefined && !isScored(held(entity)!);
     const added = inSentence
-      .filter(({ present, entity }) => present && !held(entity))
+      .filter(({ present, entity }) => present && !isLabel(entity))
       .map(({ entity }) => entityOf(entity));
     const removed = inSentence.flatMap(({ present, entity }) => (present ? [] : (held(entity) ?? [])));
     const flaw = added.map(({ type }) => flawInType(type)).find(Boolean);
-    if (flaw) throw new UserError(flaw, "");
+    // A type of several words is one that the file has already.
+    const isInUse = ({ type }: Entity): boolean => summariseLabels(file.documents).types.has(type);
+    if (flaw && !added.every(isInUse)) throw new UserError(flaw, "");
     const labels = removed.filter((entity) => !isScored(entity));
     // A changed entity keeps its place in the file, and in BRAT its id and its relations.
     if (added.length === 1 && labels.length === 1 && overlaps(added[0]!, labels[0]!)) {

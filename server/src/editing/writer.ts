@@ -9,6 +9,7 @@ import { newStep } from "../decisions/log";
 import type { AnnotatedFile, TextEdit } from "../formats/annotatedFile";
 import { planExtraColumn } from "../formats/conll/extraColumn";
 import { isColumnFile } from "../formats/conll/read";
+import { projectFiles } from "../config/projectFiles";
 import { writeEdits } from "../formats/writeEdits";
 import type { Project } from "../project/project";
 import type { Workspace } from "../project/workspace";
@@ -117,7 +118,7 @@ export class Writer {
     if (texts.size > 0) journal.begin(id, reversals);
     let isEdited = false;
     try {
-      for (const path of onDisk) writeEdits(path, plan.edits.get(path)!, texts.get(path)!);
+      for (const path of onDisk) writeEdits(path, plan.edits.get(path)!, texts.get(path)!, projectFiles);
       if (open.length > 0)
         await editor.edit(
           doing,

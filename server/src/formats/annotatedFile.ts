@@ -48,6 +48,8 @@ export interface AnnotatedFile {
   readonly problems: readonly Problem[];
   /** What the reader took the layout to be, in words: "IOB1, tokens in column 1, tags in column 4". */
   readonly assumed: string;
+  /** Each token has a line of its own, which an editor may take for the token. */
+  readonly isVertical?: boolean;
   /** The types that the format or its configuration declares, each with its colour if it has one. */
   readonly declaredTypes: ReadonlyMap<string, { readonly colour?: string }>;
   /** Where the annotation file states an entity: its tags, its `T` line or its row. */

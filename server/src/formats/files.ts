@@ -30,27 +30,32 @@ export interface Pair {
   readonly annotations: SourceText;
 }
 
-export const diskFiles: FileSource = {
-  read: (path) =>
-    unlessAbsent(path, () => {
-      const status = statSync(path, { throwIfNoEntry: false });
-      if (!status && lstatSync(path, { throwIfNoEntry: false })) {
-        throw new UserError(`${path} is a link to a file that does not exist.`, "Mend the link, or remove it.");
-      }
-      if (!status || status.isDirectory()) return undefined;
-      if (status.size > limits.fileBytes) {
-        const limit = limits.fileBytes / 2 ** 20;
-        throw new UserError(`${path} is larger than the limit of ${limit} MB.`, "Split it into several files.");
-      }
-      return decode(readFileSync(path));
-    }),
-  list: (folder) =>
-    unlessAbsent(folder, () =>
-      readdirSync(folder, { withFileTypes: true })
-        .flatMap((entry) => describe(folder, entry))
-        .sort((a, b) => (a.name < b.name ? -1 : 1)),
-    ),
-};
+/** The disk, with every file in UTF-8 unless it has a byte-order mark. */
+export const diskFiles = diskFilesIn(() => undefined);
+
+export function diskFilesIn(encodingOf: (path: string) => string | undefined): FileSource {
+  return {
+    read: (path) =>
+      unlessAbsent(path, () => {
+        const status = statSync(path, { throwIfNoEntry: false });
+        if (!status && lstatSync(path, { throwIfNoEntry: false })) {
+          throw new UserError(`${path} is a link to a file that does not exist.`, "Mend the link, or remove it.");
+        }
+        if (!status || status.isDirectory()) return undefined;
+        if (status.size > limits.fileBytes) {
+          const limit = limits.fileBytes / 2 ** 20;
+          throw new UserError(`${path} is larger than the limit of ${limit} MB.`, "Split it into several files.");
+        }
+        return decode(readFileSync(path), encodingOf(path));
+      }),
+    list: (folder) =>
+      unlessAbsent(folder, () =>
+        readdirSync(folder, { withFileTypes: true })
+          .flatMap((entry) => describe(folder, entry))
+          .sort((a, b) => (a.name < b.name ? -1 : 1)),
+      ),
+  };
+}
 
 /** Follows links, and leaves out pipes and devices, on which a read could wait for ever. */
 function describe(folder: string, entry: Dirent): FolderEntry[] {

@@ -71,7 +71,7 @@ function unknownType(file: AnnotatedFile, at: SentenceAddress, entity: Entity, k
   const message =
     file.declaredTypes.size > 0
       ? `${conf ? "annotation.conf" : "nestling.json"} does not declare the type ${quote(entity.type)}.`
-      : `The type ${quote(entity.type)} is rare in this file and looks like a slip for ${[...known].find((type) => isSlipFor(entity.type, type))}.`;
+      : `The type ${quote(entity.type)} looks like a slip for ${[...known].find((type) => isSlipFor(entity.type, type))}.`;
   return entityProblem(file, at, entity, { severity: "warning", code: "unknown-type", message }, () => {
     const likeliest = nearestFirst(known, entity.type).slice(0, MOST_TYPES_OFFERED);
     return [

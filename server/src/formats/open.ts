@@ -5,7 +5,7 @@ import { readOffsetRows } from "./bsnlp/offsetRows";
 import { readBsnlp } from "./bsnlp/read";
 import { readOnlyFile } from "./changes";
 import { readColumns } from "./conll/read";
-import { encodingTitles } from "./encoding";
+import { misfitIn } from "./encoding";
 import { extensionOf, stemOf } from "./fileNames";
 import { remembering, type FileSource, type SourceText } from "./files";
 import { readJson } from "./jsonl/read";
@@ -37,17 +37,24 @@ export function openAnnotated(path: string, source: FileSource, options: OpenOpt
   const format = options.format ?? keptFormat(options.previous);
   const recognised = recognise(path, files, { ...options, format });
   if (!recognised) return undefined;
+  const refuse = (at: string, refusal: Refusal): AnnotatedFile => ({
+    ...unreadable(recognised.format, at, refusal),
+    textPath: recognised.textPath ?? path,
+    annotationPath: recognised.annotationPath ?? path,
+  });
+  for (const half of [recognised.textPath, recognised.annotationPath]) {
+    const content = half === undefined ? undefined : files.read(half);
+    const misfit = content?.lossy ? misfitIn(content) : undefined;
+    if (misfit) return refuse(half!, new Refusal(misfit.message, misfit.offset));
+  }
   try {
     const file = read(recognised, files, options);
     const isOpenTagset = file.declaredTypes.size === 0 && options.types !== undefined;
     const typed = isOpenTagset ? { ...file, declaredTypes: new Map(options.types.map((type) => [type, {}])) } : file;
-    const paths = [...new Set([file.textPath, file.annotationPath])];
-    const problems = [...paths.flatMap((one) => encodingProblems(one, files.read(one)!)), ...file.problems];
-    return { ...typed, problems: [...problems, ...labelProblems(typed, options.previous)] };
+    return { ...typed, problems: [...file.problems, ...labelProblems(typed, options.previous)] };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const refused = unreadable(recognised.format, recognised.annotationPath ?? path, error);
-    return { ...refused, textPath: recognised.textPath ?? path };
+    return refuse(recognised.annotationPath ?? path, error);
   }
 }
 
@@ -110,14 +117,4 @@ function readBareText(path: string, prose: string): AnnotatedFile {
   const document = { id: basename(path, ".txt"), sentences: markProse(prose, []).sentences, prose };
   const reason = "The text has no annotation file. Put an empty .ann file of the same name beside it.";
   return { ...readOnlyFile("text", path, [document], reason), assumed: "bare text" };
-}
-
-function encodingProblems(path: string, { text, encoding, lossy }: SourceText): Problem[] {
-  if (!lossy && encoding !== "latin1") return [];
-  const from = Math.max(0, text.search(lossy ? /\uFFFD/ : /[\u0080-\uFFFF]/));
-  const message = lossy
-    ? `The file has bytes that are not ${encodingTitles[encoding]}, first here. It is not edited until they are mended.`
-    : "The file is not UTF-8, so it is read as Latin-1. If its letters look wrong, save it as UTF-8.";
-  const range = { from, to: Math.min(from + 1, text.length) };
-  return [{ path, range, severity: "warning", code: "encoding", message, fixes: [] }];
 }

@@ -66,9 +66,9 @@ function readNamedFile(path: string, source: FileSource, options: ReadOptions, o
   if (!read) throw unknownFormat(path, source.read(path)!.text);
   const refusal = read.problems.find((problem) => problem.code === UNREADABLE);
   if (!refusal) return read;
-  const { line } = new LineIndex(source.read(refusal.path)?.text ?? "").positionAt(refusal.range.from);
+  const { line, character } = new LineIndex(source.read(refusal.path)?.text ?? "").positionAt(refusal.range.from);
   throw new UserError(
-    `${refusal.path}${refusal.range.from > 0 ? `:${line + 1}` : ""} cannot be read.`,
+    `${refusal.path}${refusal.range.from > 0 || source.read(refusal.path)?.lossy ? `:${line + 1}:${character + 1}` : ""} cannot be read.`,
     refusal.message,
   );
 }

@@ -38,7 +38,7 @@ export function isNoCorpus(path: string): boolean {
 /** What a file seems to hold that no reader takes, in a sentence, and where. */
 export function unreadLabelsIn(text: string): { message: string; offset: number } | undefined {
   const head = text.slice(0, HEAD_LENGTH);
-  if (/\0[\r\n]|[\r\n]\0/.test(head) && detectLayout(PiecedText.of(head.replaceAll("\0", ""))).isConvincing) {
+  if (/^(?:[ -~]\0){4}|^(?:\0[ -~]){4}|\0[\t ]\0O\0\r?\0?\n/.test(head)) {
     return {
       message:
         "It has zero bytes between its letters, as UTF-16 without a byte-order mark does. Name its encoding with --encoding utf-16le.",

@@ -76,7 +76,7 @@ export class Cursor {
 
 /** The tokens under a cursor or selection, in each sentence. In a column file a token stands for its whole line. */
 function tokensUnder(file: AnnotatedFile, text: PlacedText, selected: TextRange): (Place & { span: Span })[] {
-  const { from, to } = file.format === "conll" ? wholeLines(text, selected) : selected;
+  const { from, to } = file.isVertical ? wholeLines(text, selected) : selected;
   // A cursor touches the tokens on both sides of it. A selection must take in a character.
   const reach = from === to ? 1 : 0;
   return placesIn(file, sentencesTouching(file, { from, to }))

@@ -4,7 +4,7 @@ import type { Predictor } from "../protocol/predictor";
 import { startPredictor, type PredictorOptions } from "./predictorProcess";
 
 /** Enough to batch by length, and few enough that output starts soon. */
-const SENTENCES_AT_ONCE = 1000;
+export const SENTENCES_AT_ONCE = 1000;
 
 /** Loads a model, runs it over the sentences and unloads it. */
 export async function predictAll(

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors";
 import { ending, forkWorker } from "../base/workerProcess";
@@ -65,7 +66,14 @@ async function start(job: PredictorJob, nodePath?: string): Promise<Predictor> {
   const child = forkWorker("predict", job, { execPath: nodePath });
   const awaiting: ((reply: PredictorReply) => void)[] = [];
   let failure: PredictorReply | undefined;
-  child.on("message", (reply: PredictorReply) => awaiting.shift()?.(reply));
+  // A model that waits for work must not keep its program from ending.
+  const holdOpen = (isHeld: boolean): void => {
+    for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.[isHeld ? "ref" : "unref"]();
+  };
+  child.on("message", (reply: PredictorReply) => {
+    awaiting.shift()?.(reply);
+    holdOpen(awaiting.length > 0);
+  });
   void ending(child).then((how) => {
     const message = `The model's process ended unexpectedly (${how}). Try again, or choose the device cpu.`;
     failure = { kind: "failed", message };
@@ -73,6 +81,7 @@ async function start(job: PredictorJob, nodePath?: string): Promise<Predictor> {
   });
 
   const nextReply = async <Kind>(kind: Kind): Promise<Extract<PredictorReply, { kind: Kind }>> => {
+    holdOpen(!failure);
     const reply = failure ?? (await new Promise<PredictorReply>((settle) => awaiting.push(settle)));
     if (reply.kind === kind) return reply as Extract<PredictorReply, { kind: Kind }>;
     throw new UserError(reply.kind === "failed" ? reply.message : `The model's process answered out of turn.`, "");

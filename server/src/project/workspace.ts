@@ -6,7 +6,7 @@ import { UserError } from "../base/errors";
 import { isAtOrUnder, stampOnDisk, withLowerDrive } from "../base/paths";
 import { CONFIG_NAME, findRoot } from "../config/config";
 import type { AnnotatedFile, ReadOptions } from "../formats/annotatedFile";
-import { diskFiles } from "../formats/files";
+import { projectFiles } from "../config/projectFiles";
 import { Corpus } from "./corpus";
 import type { FileLabels } from "./labels";
 import { Project } from "./project";
@@ -20,7 +20,7 @@ export interface WorkspaceOptions {
   readonly onError?: (error: unknown) => void;
 }
 
-const onDisk: WorkingFiles = { ...diskFiles, stamp: stampOnDisk };
+const onDisk: WorkingFiles = { ...projectFiles, stamp: stampOnDisk };
 
 /** Annotated files as they stand now, grouped into projects and corpora. It emits `change` when a corpus has changed. */
 export class Workspace extends EventEmitter<{ change: [] }> {

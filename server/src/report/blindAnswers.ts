@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mean } from "simple-statistics";
 import { entityOf } from "../decisions/settle";
 import type { Entity } from "../corpus/span";
+import { UserError } from "../base/errors";
 import type { FormatName } from "../formats/annotatedFile";
 import { readLabels } from "../project/read";
 import { FEWEST_AUDITED } from "../protocol/report";
@@ -30,7 +31,15 @@ function answersIn(
   isHeldOut: boolean,
 ): BlindAnswer[] {
   const present = paths.filter((path) => existsSync(path));
-  const { files } = readLabels(present, { format: format as FormatName | undefined });
+  const files = present.flatMap((path) => {
+    try {
+      return readLabels([path], { format: format as FormatName | undefined }).files;
+    } catch (error) {
+      // The run may have read it with an option, such as --encoding, that its project does not state.
+      if (error instanceof UserError) return [];
+      throw error;
+    }
+  });
   const answers = files.flatMap(({ labels, split }) =>
     labels.decidedSentences.flatMap(({ labels: { tokens, decisions } }) =>
       decisions.flatMap(({ blind, inner = [], ...outer }) => {

@@ -6,7 +6,8 @@ import { originIn } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
 import { entityKey } from "../corpus/span";
 import { mentionsOf, readMentionLists } from "../formats/bsnlp/lists";
-import { diskFiles, remembering, type FileSource } from "../formats/files";
+import { projectFiles } from "../config/projectFiles";
+import { remembering, type FileSource } from "../formats/files";
 import { openAnnotated } from "../formats/open";
 import { bsnlpTypes, scoreBsnlp, type ListComparison } from "../scoring/bsnlp";
 import type { Counts } from "../scoring/counts";
@@ -25,7 +26,7 @@ export interface LanguageScores {
 }
 
 export function scoreLanguages(comparisons: readonly PlacedComparison[]): LanguageScores[] {
-  const files = remembering(diskFiles);
+  const files = remembering(projectFiles);
   return [...groupBy(comparisons, languageOf)].map(([language, sentences]) => {
     const lists = listComparisons(sentences, files);
     const strict = lists !== undefined;

@@ -8,6 +8,7 @@ import { flatten, sentencesOf, type LabelledSentence } from "../corpus/document"
 import { fingerprintOf } from "../corpus/fingerprint";
 import type { SentenceLabels } from "../decisions/settle";
 import type { FormatName } from "../formats/annotatedFile";
+import { UNREADABLE } from "../formats/open";
 import { counted } from "../formats/wording";
 import { readLabels, type LabelledFile } from "../project/read";
 import type { RunRequest } from "../protocol/runs";
@@ -49,6 +50,8 @@ export function readDataset(request: RunRequest): Dataset {
       format: request.format as FormatName | undefined,
       acceptScored,
     });
+    const unread = problems.find(({ code }) => code === UNREADABLE);
+    if (unread) throw new UserError(`${unread.path} cannot be read, so no run was started.`, unread.message);
     const errors = problems.filter(({ severity }) => severity === "error");
     if (errors.length > 0)
       notices.add(`Went past ${errors.length} faulty line(s) in ${named(paths)}. \`nestling check\` lists them.`);

@@ -4,6 +4,7 @@ import { Lexicon } from "../ranking/lexicon";
 import { discardDataset } from "../runs/dataset";
 import { logEvent } from "../runs/events";
 import { readMetrics, saveResults, saveRunLessons, saveRunLexicon } from "../runs/results";
+import { saveRunSplitting } from "../runs/splitting";
 import { isCancelRequested, STOP_SIGNALS } from "../runs/supervisor";
 import { restricted } from "../runs/tagset";
 import { discardCheckpoint } from "../training/checkpoint";
@@ -20,6 +21,7 @@ export async function train(job: TrainingJob): Promise<TrainingOutcome> {
     if (!readMetrics(directory)) {
       const run = await setUpRun(job, emit, signal);
       saveRunLexicon(directory, Lexicon.from(restricted(run.dataset.train, run.settings.types)));
+      saveRunSplitting(directory, run.dataset.train);
       saveRunLessons(directory, run.dataset.lessons ?? []);
       const standing = await new Trainer(run, emit).train(signal);
       saveResults(directory, await finalScores(run, standing));

@@ -1,5 +1,7 @@
+import { UserError } from "../../base/errors";
 import { spanText, type Document } from "../../corpus/document";
 import type { Problem } from "../annotatedFile";
+import { misfitIn } from "../encoding";
 import { extensionOf } from "../fileNames";
 import { diskFiles, type FileSource } from "../files";
 import { listFiles } from "../listFiles";
@@ -27,7 +29,7 @@ export function readMentionLists(
   const parsed = paths
     .flatMap((path) => listFiles(path, files))
     .filter(isList)
-    .map((path) => ({ path, ...parseList(path, files.read(path)?.text ?? "") }));
+    .map((path) => ({ path, ...parseList(path, textOf(path, files)) }));
   return {
     lists: parsed.flatMap(({ path, idLine, rows }) => {
       if (!idLine) return [];
@@ -37,6 +39,12 @@ export function readMentionLists(
     }),
     problems: parsed.flatMap(({ path, idLine, problems }) => (idLine ? problems : missingId(path))),
   };
+}
+
+function textOf(path: string, files: FileSource): string {
+  const source = files.read(path);
+  if (source?.lossy) throw new UserError(`${path} cannot be read.`, misfitIn(source).message);
+  return source?.text ?? "";
 }
 
 function missingId(path: string): Problem {

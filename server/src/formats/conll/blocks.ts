@@ -1,9 +1,18 @@
 import { between, firstIndexWhere, groupBy, sharedEnds } from "../../base/collections";
-import { SchemeEvidence } from "../../corpus/schemes";
+import { SchemeEvidence, type SchemeName } from "../../corpus/schemes";
 import type { PiecedText } from "../piecedText";
-import { parseBlock, type Block } from "./block";
-import type { DecodedBlock } from "./documents";
+import { parseBlock, type Block, type DocumentStart } from "./block";
 import type { Layout } from "./layout";
+import type { BlockProblem } from "./rowProblems";
+import type { ColumnSentence } from "./sentence";
+
+/** A block as read under one scheme. */
+export interface DecodedBlock {
+  readonly scheme: SchemeName;
+  readonly items: readonly (ColumnSentence | DocumentStart)[];
+  readonly problems: readonly BlockProblem[];
+  readonly votes: number;
+}
 
 /** Lasts from one reading of a file to the next, so that an edit only moves the sentences after it. */
 export interface PlacedBlock {

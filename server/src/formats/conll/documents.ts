@@ -3,8 +3,7 @@ import { sameItems } from "../../base/collections";
 import { sentencesOf, type Document } from "../../corpus/document";
 import type { SchemeName } from "../../corpus/schemes";
 import type { Problem } from "../annotatedFile";
-import type { DocumentStart } from "./block";
-import type { PlacedBlock, Swap } from "./blocks";
+import type { DecodedBlock, PlacedBlock, Swap } from "./blocks";
 import { orderVotes } from "./layers";
 import type { Layout } from "./layout";
 import type { Spelling } from "./notation";
@@ -12,14 +11,6 @@ import { respellings } from "./respellings";
 import { changeTo, type BlockProblem } from "./rowProblems";
 import { shift } from "./rows";
 import { ColumnSentence, decodeRows } from "./sentence";
-
-/** A block as read under one scheme. */
-export interface DecodedBlock {
-  readonly scheme: SchemeName;
-  readonly items: readonly (ColumnSentence | DocumentStart)[];
-  readonly problems: readonly BlockProblem[];
-  readonly votes: number;
-}
 
 /** The blocks of a file, put together. */
 export interface Assembly {

@@ -70,6 +70,7 @@ export function detectLayout(text: PiecedText, overrides: ColumnOverrides = {}, 
     blanks,
     isConvincing:
       convinces(labelsOf(labelColumns[0] ?? -1), shareOf(rows, fits), labelling) &&
+      !(rows.length > 2 && hasEntities(columnOf(sample, tokenColumn))) &&
       // A list of the tags with their numbers.
       !rows.every((row) => /^\d+$/.test(row[tokenColumn] ?? "")),
   };
@@ -116,12 +117,17 @@ function findTokens(sample: Sample, names: readonly string[]): number {
   if (sample.width >= 11 && isNumber(1) && isNumber(2)) return 3; // CoNLL-2012: document, part, index, word.
   const isIndex = (column: number): boolean =>
     isNumber(column) || countsUp(columnOf(sample, column)) || namesGroups(sample, column);
+  // The MIT Movie and Restaurant corpora put the tag first.
+  const columns = Array.from({ length: Math.min(sample.width, 10) }, (_, column) => columnOf(sample, column));
+  const afterTags = hasEntities(columns[0]!) ? columns.findIndex((cells) => !holdsTags(cells) && cells.length > 0) : -1;
+  if (afterTags > 0) return afterTags;
   let column = 0;
   while (column < sample.width - 2 && isIndex(column) && !holdsTags(columnOf(sample, column + 1))) column++;
-  if (column > 0 || holdsTags(columnOf(sample, 1))) return column;
-  // The MIT Movie and Restaurant corpora put the tag first.
-  const first = columnOf(sample, 0);
-  return holdsTags(first) && !first.every(isOutside) && columnOf(sample, 1).length > 0 ? 1 : 0;
+  return column;
+}
+
+function hasEntities(cells: readonly string[]): boolean {
+  return holdsTags(cells) && !cells.every(isOutside);
 }
 
 /** An index, even after a spreadsheet has respelled its numbers or somebody has typed over a few. */

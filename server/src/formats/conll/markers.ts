@@ -4,7 +4,7 @@ export type Marker = { readonly documentId: string | undefined } | "sentence end
 const DOCSTART = /^[\s"]*-DOCSTART(?:-(?:[\s",;|]|$)|\s+FILE\s+(\S+)|\s*$)/;
 const DOCUMENT_COMMENT = /^#\s*(?:newdoc\b(?:\s+id\s*=(.*))?|(?:\w+:)?doc(?:ument)?_id\s*=(.*)|begin document\b(.*))/;
 /** `<HEADLINE>`, `</s>` or `<doc id="7">` with nothing in the other columns. */
-const ELEMENT = /^\s*<(\/?[A-Za-z][\w:-]*)([^<>]*)>[\s,;]*$/;
+const ELEMENT = /^[\s"]*<(\/?[A-Za-z][\w:-]*)([^<>]*)>[\s,;"]*$/;
 
 export function isDocumentStart(line: string): boolean {
   return line.includes("-DOCSTART") && DOCSTART.test(line);

@@ -52,6 +52,7 @@ export function readColumns(
     documents,
     problems,
     assumed: describe(conventions, votes !== 0),
+    isVertical: layout.arrangement === "rows",
     declaredTypes: new Map(),
     annotationRanges: (at, entity) => labelRanges(sentenceAt(documents, at) as ColumnSentence, entity, layout),
     plan: (changes) => planColumns(documents, changes, conventions),

@@ -16,6 +16,8 @@ export interface ConvertOptions extends Partial<ColumnStyle> {
   readonly to: (typeof targetNames)[number];
   /** Keeps only the outermost entities. */
   readonly flat?: boolean;
+  /** Entities with a score are labels, also for a target that could keep them as suggestions. */
+  readonly acceptScored?: boolean;
 }
 
 /** Nothing is written, so a caller can show the losses first. */
@@ -34,7 +36,7 @@ export function convert(read: readonly AnnotatedFile[], options: ConvertOptions)
   losses.add("nested entities, as --flat asks", entitiesIn(read).length - entities.length);
   if (to !== "brat")
     losses.add("discontinuous entities", sentencesOf(documents).flatMap((sentence) => sentence.discontinuous).length);
-  if (to !== "jsonl" && to !== "label-studio")
+  if (to !== "jsonl" && (to !== "label-studio" || options.acceptScored))
     losses.add("scores", entities.filter((entity) => "score" in entity).length);
   if (to === "jsonl" || to === "conll" || to === "gliner") {
     losses.add("documents without a token", documents.filter((document) => document.sentences.length === 0).length);
@@ -60,7 +62,7 @@ export function convert(read: readonly AnnotatedFile[], options: ConvertOptions)
     bsnlp: () => writeBsnlp(documents, losses),
     gliner: () => writeGliner(documents),
     spacy: () => writeSpacy(documents, losses),
-    "label-studio": () => writeLabelStudio(documents),
+    "label-studio": () => writeLabelStudio(documents, options.acceptScored),
   };
   return { output: writers[to](), losses };
 }

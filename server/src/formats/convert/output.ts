@@ -1,4 +1,5 @@
 import { rangesInProse, type Document, type Sentence, type TextRange } from "../../corpus/document";
+import { gapBefore } from "../../corpus/spacing";
 
 /** What a conversion writes: one text, or files by their path within a folder. */
 export type Output = string | ReadonlyMap<string, string>;
@@ -19,7 +20,7 @@ export function writableType(type: string, losses: Losses): string {
   return safe;
 }
 
-/** A document as running text. One that has only tokens gets spaces between them and a line for each sentence. */
+/** A document as running text. One that has only tokens gets the spaces of its script and a line for each sentence. */
 export function asProse({ prose, sentences, origin }: Document): { text: string; sentences: readonly Sentence[] } {
   if (prose !== undefined) {
     // A BSNLP header is no part of the text.
@@ -30,12 +31,16 @@ export function asProse({ prose, sentences, origin }: Document): { text: string;
       sentences: sentences.map((sentence) => withRanges(sentence, rangesInProse(sentence).map(moved))),
     };
   }
-  let offset = 0;
-  const place = (token: string): TextRange => ({ from: offset, to: (offset += token.length + 1) - 1 });
-  return {
-    text: sentences.map(({ tokens }) => `${tokens.join(" ")}\n`).join(""),
-    sentences: sentences.map((sentence) => withRanges(sentence, sentence.tokens.map(place))),
-  };
+  let text = "";
+  const placed = sentences.map((sentence) => {
+    const ranges = sentence.tokens.map((token, index) => {
+      text += gapBefore(sentence.tokens, index) + token;
+      return { from: text.length - token.length, to: text.length };
+    });
+    text += "\n";
+    return withRanges(sentence, ranges);
+  });
+  return { text, sentences: placed };
 }
 
 function withRanges({ tokens, entities, discontinuous }: Sentence, tokenRanges: readonly TextRange[]): Sentence {

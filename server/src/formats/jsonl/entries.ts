@@ -2,6 +2,7 @@ import { createScanner, parse, type ParseError } from "jsonc-parser";
 import type { TextRange } from "../../corpus/document";
 import { linesOf } from "../text";
 import { isRecord } from "./dialects";
+import { isFields, KEYS } from "./fields";
 
 /** Blank lines, comments, and the fences of a text that was copied from a page. */
 const NO_DATA = /^\s*(?:$|\/\/|```)/;
@@ -86,7 +87,9 @@ function* unwrapped(text: string, range: TextRange, depth: number): Generator<Te
 
 function isWrapper(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null || depth >= DEEPEST_WRAPPING || isRecord(value)) return false;
-  return Object.values(value).some((part) => isRecord(part) || isWrapper(part, depth + 1));
+  // Spans and tokens have a "text" too.
+  const isSpan = (part: unknown): boolean => isFields(part) && KEYS.start.some((key) => key in part);
+  return Object.values(value).some((part) => (isRecord(part) && !isSpan(part)) || isWrapper(part, depth + 1));
 }
 
 /** The objects and arrays at one depth. If the text is cut short, the last range is what remains, even if nothing. */

@@ -89,7 +89,7 @@ function statementOf(record: Fields, options: JsonOptions): Statement | undefine
   const isPart = typeof record.offset === "number" && text !== undefined && tokens !== undefined;
   const isLabelled = chosen.length > 0 || tokensKey === "tokens" || tokensKey === "tokenized_text";
   return {
-    id: id === undefined ? undefined : String(id).normalize(),
+    id: id === undefined ? undefined : String(id).trim().normalize(),
     text,
     tokens,
     isPart,

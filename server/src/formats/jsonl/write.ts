@@ -19,12 +19,10 @@ export function jsonlLine(document: Document, sentence: Sentence, entities: Enti
 /** The lines of a document. If it has a text, each holds its own part, so that together they give the whole again. */
 export function jsonlLinesWithText(document: Stretch): string[] {
   const { id, prose, sentences, offset = 0 } = document;
-  if (prose === undefined) return sentences.map((sentence) => jsonlLine(document, sentence));
+  // BSNLP's predictions are submitted without their texts.
+  if (prose === undefined || document.origin) return sentences.map((sentence) => jsonlLine(document, sentence));
   if (sentences.length === 0) return [toJson({ doc_id: id, tokens: [], entities: [], text: prose, offset })];
-  // A BSNLP header is no part of the text.
-  const starts = sentences.map((sentence, index) =>
-    index > 0 || document.origin ? rangesInProse(sentence)[0]!.from : 0,
-  );
+  const starts = sentences.map((sentence, index) => (index > 0 ? rangesInProse(sentence)[0]!.from : 0));
   return sentences.map((sentence, index) => {
     const range = { from: starts[index]!, to: starts[index + 1] ?? prose.length };
     return toJson({

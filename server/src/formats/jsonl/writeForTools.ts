@@ -1,6 +1,6 @@
 import { sentencesOf, type Document } from "../../corpus/document";
-import { outermost } from "../../corpus/nesting";
-import { overlaps, type Entity } from "../../corpus/span";
+import { flatLayer } from "../../corpus/nesting";
+import type { Entity } from "../../corpus/span";
 import { OffsetMap } from "../brat/offsets";
 import { asProse, type Losses } from "../convert/output";
 import { rangeOf } from "../prose";
@@ -29,7 +29,7 @@ export function writeSpacy(documents: readonly Document[], losses: Losses): stri
 }
 
 /** Tasks for a labelling interface with `<Labels name="label" toName="text">`. Suggestions become predictions. */
-export function writeLabelStudio(documents: readonly Document[]): string {
+export function writeLabelStudio(documents: readonly Document[], acceptScored = false): string {
   return asArray(
     documents.flatMap(textsOf).map(({ id, text, spans }) => {
       const results = spans.map(({ start, end, type, text: quoted, score }, index) => ({
@@ -38,7 +38,7 @@ export function writeLabelStudio(documents: readonly Document[]): string {
         to_name: "text",
         type: "labels",
         value: { start, end, text: quoted, labels: [type] },
-        score,
+        score: acceptScored ? undefined : score,
       }));
       const labels = results.filter(({ score }) => score === undefined);
       const hasSuggestions = labels.length < results.length;
@@ -79,13 +79,6 @@ function textsOf(document: Document): SpannedText[] {
     const edges = sentences.flatMap(({ tokenRanges }) => tokenRanges.flatMap(({ from, to }) => [from, to]));
     return { id: document.id, text, spans, edges };
   });
-}
-
-/** Of two outermost entities that overlap, the first. */
-function flatLayer(entities: readonly Entity[]): Entity[] {
-  const flat: Entity[] = [];
-  for (const entity of outermost(entities)) if (!flat.at(-1) || !overlaps(flat.at(-1)!, entity)) flat.push(entity);
-  return flat;
 }
 
 /** spaCy drops a span that cuts one of its own tokens, so it is given ours. Any gap but one space is a token to it. */

@@ -3,6 +3,7 @@ import type { TextRange } from "../../corpus/document";
 import type { AnnotatedFile, ColumnOverrides, Problem } from "../annotatedFile";
 import { readOnlyFile } from "../changes";
 import { splitCells, type Cell } from "../conll/cells";
+import { markerOn } from "../conll/markers";
 import { refuseDeepNesting } from "../limits";
 import { markProse, placedInFile, type Excerpt, type Mark } from "../prose";
 import { isBlank, linesOf, rangeOfLine, type Line } from "../text";
@@ -17,7 +18,7 @@ interface Row {
 }
 
 export function isWebAnno(text: string): boolean {
-  return /^\s*#FORMAT=WebAnno TSV 3/.test(text.slice(0, 100));
+  return /^"?#FORMAT=WebAnno TSV 3/im.test(text.slice(0, 100));
 }
 
 /** WebAnno TSV 3: `ORG[1]|LOC[2]`, where a number ties the rows of one entity together. */
@@ -51,6 +52,7 @@ export function readWebAnno(path: string, text: string, overrides?: ColumnOverri
   return {
     ...readOnlyFile("conll", path, [document], "Nestling reads WebAnno labels but does not write them."),
     problems,
+    isVertical: true,
     assumed: `WebAnno labels in column ${chosen.map(({ column }) => column + 1).join(", ") || "none"}`,
     annotationRanges: (at, entity) => marked.marksOf(at.sentenceIndex, entity).map(({ line }) => rangeOfLine(line)),
     extras: () => ({ "columns of other layers": Math.max(0, (rows[0]?.cells.length ?? 0) - 3 - chosen.length) }),
@@ -84,13 +86,14 @@ function parseRows(text: string): ParsedRows {
   };
   let last = { sentence: "", begin: 0, end: 0 };
   for (const line of linesOf(text)) {
-    const cells = splitCells(line.text, "tab");
-    const [, sentence, part, ...offsets] = /^(\d+)-\d+(\.\d+)?\t(\d+)-(\d+)\t[^\t]/.exec(line.text) ?? [];
+    const cells = splitCells(line.text, "tab", { isQuoted: true });
+    const [, sentence, part, ...offsets] =
+      /^(\d+)-\d+(\.\d+)?\t(\d+)-(\d+)$/.exec(`${cells[0]!.text}\t${cells[1]?.text}`) ?? [];
     const [begin = 0, end = 0] = offsets.map(Number);
     const word = parsed.words.at(-1);
     if (sentence === undefined || !cells[2] || (part && !word)) {
-      if (line.text.startsWith("#")) parsed.comments.push(line.text);
-      else if (!isBlank(line.text)) parsed.malformed.push(line);
+      if (cells[0]!.text.startsWith("#")) parsed.comments.push(cells[0]!.text);
+      else if (!isBlank(cells.map((cell) => cell.text).join("")) && !markerOn(line.text)) parsed.malformed.push(line);
     } else if (part) {
       const within = (offset: number): number =>
         Math.max(word!.from, Math.min(word!.to, word!.from + offset - last.begin));

@@ -37,6 +37,13 @@ export const retype: Command = async (service, location, givenType) => {
 /** The selection says where the entity should now begin and end. */
 export const resize: Command = async (service, location) => {
   const cursor = cursorFrom(service, location);
+  const exact = partOfWords(cursor);
+  if (exact) {
+    const resized = await chooseMention(service, cursor.entities, "entity");
+    const { edits } = cursor.file.planRange!(exact, resized.entity.type, resized);
+    const step = { doing: `changing ${nameOf(resized)}`, edits: new Map([[cursor.file.annotationPath, edits]]) };
+    return void (await service.apply(cursor.path, step));
+  }
   const { span } = selectedTokens(cursor);
   const others = cursor.entities.filter(({ entity }) => !sameSpan(entity, span));
   if (others.length === 0) {

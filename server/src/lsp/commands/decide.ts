@@ -1,7 +1,7 @@
 import { sameEntity } from "../../corpus/span";
 import { undo } from "../../editing/inverse";
 import { checksumOf, editsSchema } from "../../editing/reversal";
-import { diskFiles } from "../../formats/files";
+import { projectFiles } from "../../config/projectFiles";
 import { applyEdits } from "../../formats/text";
 import { nameOf, textOf, type Mention } from "../../project/places";
 import type { Cursor } from "../cursor";
@@ -48,7 +48,7 @@ export const finishAccept: Command = async (service, location, reference, back) 
   if (!mention.sentence.entities.some((label) => sameEntity(label, mention.entity))) return;
   const [edits, after] = [editsSchema.parse(back), service.buffers.textOf(annotationPath)];
   const before = applyEdits(after, edits);
-  if (annotationPath !== textPath && before === diskFiles.read(annotationPath)?.text)
+  if (annotationPath !== textPath && before === projectFiles.read(annotationPath)?.text)
     await service.documents.save(annotationPath);
   const step = { doing: `accepting ${nameOf(mention)}`, rulings: [ruling(mention, "accept")] };
   const reversal = { edits, before: checksumOf(before), after: checksumOf(after) };

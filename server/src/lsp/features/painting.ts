@@ -25,7 +25,7 @@ export function paintingOf(scene: Scene, version: number): Painting {
 
   const touched = stretches.flatMap((range) => placesIn(file, sentencesTouching(file, range)));
   const shown = [...new Map(touched.map((place) => [place.sentence, place])).values()];
-  const hasCaptions = file.format === "conll" && settings.showProse;
+  const hasCaptions = file.isVertical && settings.showProse;
   return {
     ...base,
     marks: shown.flatMap((place) => textMarks(scene, place, stretches)),
@@ -36,7 +36,7 @@ export function paintingOf(scene: Scene, version: number): Painting {
 function textMarks(scene: Scene, place: Place, stretches: readonly TextRange[]): Mark[] {
   const { text, file, view } = scene;
   const { sentence, at } = place;
-  const isColumns = file.format === "conll";
+  const isColumns = file.isVertical;
   // A column file without blank lines is one sentence, of which only a little is on screen.
   const isNear = (span: Span): boolean => stretches.some((stretch) => touches(stretch, rangeOf(sentence, span)));
 

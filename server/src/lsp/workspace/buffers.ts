@@ -1,5 +1,6 @@
 import { URI } from "vscode-uri";
-import { diskFiles, type FolderEntry, type SourceText } from "../../formats/files";
+import { projectFiles } from "../../config/projectFiles";
+import { type FolderEntry, type SourceText } from "../../formats/files";
 import { PiecedText } from "../../formats/piecedText";
 import type { WorkingFiles } from "../../project/readings";
 import { OpenBuffer } from "./openBuffer";
@@ -27,7 +28,7 @@ export class Buffers implements WorkingFiles {
   }
 
   read(path: string): SourceText | undefined {
-    return this.get(path)?.source ?? diskFiles.read(path);
+    return this.get(path)?.source ?? projectFiles.read(path);
   }
 
   /** Empty for a file that is missing. */
@@ -36,7 +37,7 @@ export class Buffers implements WorkingFiles {
   }
 
   list(folder: string): readonly FolderEntry[] | undefined {
-    return diskFiles.list(folder);
+    return projectFiles.list(folder);
   }
 
   /** Changes whenever the answer of `read` or `list` may have. */

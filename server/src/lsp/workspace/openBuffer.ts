@@ -1,5 +1,6 @@
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
-import { diskFiles, type SourceText } from "../../formats/files";
+import { encodingOf, projectFiles } from "../../config/projectFiles";
+import { type SourceText } from "../../formats/files";
 import { PiecedText } from "../../formats/piecedText";
 import { stampOnDisk } from "../../base/paths";
 
@@ -68,7 +69,7 @@ export class OpenBuffer {
   }
 
   private followDisk(): void {
-    const stamp = stampOnDisk(this.path);
+    const stamp = stampOnDisk(this.path) + (encodingOf(this.path) ?? "");
     if (stamp === this.diskStamp) return;
     const wasOnlyDisguised = this.state.hazard !== undefined && !this.state.unsaved;
     this.diskStamp = stamp;
@@ -103,7 +104,7 @@ function applyChange(text: PiecedText, change: TextDocumentContentChangeEvent): 
 
 function readIfPossible(path: string): SourceText | undefined {
   try {
-    return diskFiles.read(path);
+    return projectFiles.read(path);
   } catch {
     return undefined; // The buffer stands alone, as that of a new file does.
   }
