@@ -1,4 +1,5 @@
-/** Does ten times the input take at most twelve times the time and memory? */
+/** Does ten times the input take at most twelve times the work and memory? */
+import { Session } from "node:inspector";
 import { basename, dirname, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -12,6 +13,8 @@ import { openAnnotated } from "../server/src/formats/open";
 const SENTENCES = 2000;
 const REPEATS = 3;
 const MOST_GROWTH = 12;
+/** Time varies with caches and the collector. It only has to catch a square law inside the engine, which calls miss. */
+const MOST_GROWTH_OF_TIME = 30;
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc") as () => void;
@@ -42,6 +45,12 @@ const inputs: Record<string, (count: number) => Contents> = {
   BSNLP: (count) => ({
     "a.out": `1\n${repeat(count, (id) => `Port of Town${id}\tx\tORG\t1\n`)}`,
     "a.txt": `1\nen\n\n\n${repeat(count, sentence)}`,
+  }),
+  CSV: (count) => ({
+    "a.csv": `sentence,word,tag\n${repeat(count, (id) => rows(id).replace(/(.*)\t/g, `${id},"$1",`))}`,
+  }),
+  "JSON array": (count) => ({
+    "a.json": `[${repeat(count, (id, at) => `${at > 0 ? "," : ""}["${sentence(id)}", {"entities": [[4, 22, "ORG"]]}]`)}]`,
   }),
   JSONL: (count) => ({
     "a.jsonl": repeat(count, (id) => {
@@ -96,6 +105,22 @@ function measure(contents: Contents, copies: number): { time: number; memory: nu
   return { time: Math.min(...samples.map(({ time }) => time)), memory: memories[REPEATS >> 1]! };
 }
 
+/** The functions that a reading calls, counted by the engine. Unlike time, this is the same on every run and machine. */
+function callsFor(contents: Contents): number {
+  const session = new Session();
+  session.connect();
+  session.post("Profiler.enable");
+  session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: false });
+  statisticsOf(openAnnotated(resolve(folder, Object.keys(contents)[0]!), sourceOf(contents))!.documents);
+  let calls = 0;
+  session.post("Profiler.takePreciseCoverage", (_, { result }) => {
+    for (const { functions } of result) for (const { ranges } of functions) calls += ranges[0]!.count;
+  });
+  session.post("Profiler.stopPreciseCoverage");
+  session.disconnect();
+  return calls;
+}
+
 function refusal(): string {
   const files = sourceOf({ "a.conll": "a".repeat(50 * limits.lineCharacters) });
   const time = milliseconds(() => openAnnotated(resolve(folder, "a.conll"), files));
@@ -103,12 +128,20 @@ function refusal(): string {
 }
 
 const chosen = Object.entries(inputs).filter(([name]) => name.includes(process.argv[2] ?? ""));
-const results = chosen.map(([name, generate]) => {
-  const [small, large] = [measure(generate(SENTENCES), 10), measure(generate(10 * SENTENCES), 1)];
-  const growth = [large.time / small.time, large.memory / small.memory];
-  if (growth.some((factor) => factor > MOST_GROWTH)) process.exitCode = 1;
-  const figures = [small.time, large.time, growth[0]!, small.memory, large.memory, growth[1]!];
-  return [name, ...figures.map((figure) => figure.toFixed(1))];
+// Counting calls switches the optimiser off, so all times are taken first.
+const costs = chosen.map(
+  ([, generate]) => [measure(generate(SENTENCES), 10), measure(generate(10 * SENTENCES), 1)] as const,
+);
+const refused = refusal();
+const results = chosen.map(([name, generate], index) => {
+  const [small, large] = costs[index]!;
+  const calls = callsFor(generate(10 * SENTENCES)) / callsFor(generate(SENTENCES));
+  const [time, memory] = [large.time / small.time, large.memory / small.memory];
+  if (calls > MOST_GROWTH || memory > MOST_GROWTH || time > MOST_GROWTH_OF_TIME) process.exitCode = 1;
+  return [
+    name,
+    ...[calls, small.time, large.time, time, small.memory, large.memory, memory].map((figure) => figure.toFixed(1)),
+  ];
 });
-console.log(alignColumns([["2,000 and 20,000 sentences", "ms", "ms", "×", "MB", "MB", "×"], ...results]));
-console.log(`\n${refusal()}`);
+console.log(alignColumns([["2,000 and 20,000 sentences", "calls ×", "ms", "ms", "×", "MB", "MB", "×"], ...results]));
+console.log(`\n${refused}`);
