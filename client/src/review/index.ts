@@ -30,6 +30,7 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
       history: (params) => server("history", params),
       takeBack: (params) => server("takeBack", params),
       changeRule: (params) => server("changeRule", params),
+      release: (params) => server("release", params),
       recall: () => context.workspaceState.get<Bookmark>(BOOKMARK) ?? null,
       remember: (bookmark) => context.workspaceState.update(BOOKMARK, bookmark),
       saveFiles: async ({ paths }) => {

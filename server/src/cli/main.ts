@@ -9,6 +9,7 @@ import { addExportCommand } from "./export";
 import { addLspCommand } from "./lsp";
 import { addPredictCommand } from "./predict";
 import { addReadingOptions } from "./readingOptions";
+import { addReleaseCommands } from "./release";
 import { addReportCommand } from "./report";
 import { addReviewCommand } from "./review";
 import { addStatsCommand } from "./stats";
@@ -31,6 +32,7 @@ for (const addCommand of [
   addConvertCommand,
   addSuggestCommand,
   addReviewCommand,
+  addReleaseCommands,
   addTrainCommand,
   addPredictCommand,
   addEvaluateCommand,

@@ -3,32 +3,25 @@ import { Option, type Command } from "commander";
 import { z } from "zod";
 import { UserError } from "../base/errors";
 import { jsonOf } from "../base/storedJson";
-import { noEditor } from "../editing/editor";
 import { undo } from "../editing/inverse";
-import { Writer } from "../editing/writer";
-import type { FormatName } from "../formats/annotatedFile";
+import type { Writer } from "../editing/writer";
 import type { CorpusSentence } from "../project/corpus";
 import type { ReviewStatus } from "../protocol/questions";
 import { parseAnswer } from "../review/questions";
 import type { Focus } from "../protocol/reviewPanel";
-import { Review } from "../review/review";
-import { corpusOf, workspaceFor } from "../review/start";
-import { Suggester } from "../review/suggester";
+import type { Review } from "../review/review";
 import { shown } from "../review/wire";
 import { alignColumns, percent } from "./columns";
-import { formatOption, readInput } from "./input";
-import { modelAfterReading, type ModelOptions } from "./model";
+import { formatOption } from "./input";
 import { deviceOption, threadsOption } from "./runOptions";
+import { startReview, type ReviewOptions } from "./startReview";
 
-interface Options extends ModelOptions {
+interface Options extends ReviewOptions {
   readonly jsonl?: boolean;
   readonly status?: boolean;
   readonly undo?: boolean;
   readonly json?: boolean;
   readonly blind?: boolean;
-  readonly author?: string;
-  readonly seed?: string;
-  readonly format?: FormatName;
 }
 
 const EXAMPLES = `
@@ -63,29 +56,14 @@ export function addReviewCommand(program: Command): void {
 
 async function run(paths: string[], options: Options, command: Command): Promise<void> {
   if (!options.jsonl && !options.status && !options.undo) command.error("error: give --jsonl, --status or --undo");
-  const input = readInput(paths, options, workspaceFor(paths));
-  const corpus = await corpusOf(input);
-  const { project } = corpus;
-  const writer = new Writer(input.workspace, noEditor(console.error), () => options.author);
-  await writer.recover(project);
+  const { files, review, writer } = await startReview(paths, options);
   if (options.undo) {
-    const undone = await undo(writer, project);
+    const undone = await undo(writer, files[0]!.project);
     return console.error(undone === undefined ? "There is no decision to undo." : `Undid ${undone}.`);
   }
-
-  const model = await modelAfterReading(
-    corpus.sentences.filter(({ entities }) => entities.length > 0),
-    options,
-  );
-  const ids = new Map(input.files.map(({ textPath, documents }) => [textPath, documents.map(({ id }) => id)]));
-  const suggester = await new Suggester(corpus, { model }).ready();
-  const review = new Review(suggester, {
-    author: writer.authorIn(project),
-    paths: new Set(ids.keys()),
-    seed: options.seed,
-  });
   if (options.status)
     return console.log(options.json ? JSON.stringify(review.status(true), null, 2) : statusTable(review.status(true)));
+  const ids = new Map(files.map(({ textPath, documents }) => [textPath, documents.map(({ id }) => id)]));
   await converse(
     review,
     writer,

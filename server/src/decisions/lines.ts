@@ -25,7 +25,7 @@ const blindSchema = z.object({
   /** How many errors the whole corpus was expected to hold then. */
   risk: z.number().positive().optional(),
   /** The labels and suggestions that stood inside it. */
-  stood: z.array(entitySchema).optional(),
+  stood: z.array(entitySchema.extend({ suggested: z.boolean().optional() })).optional(),
 });
 
 const decisionSchema = z.object({
@@ -42,6 +42,8 @@ const decisionSchema = z.object({
   inCorpus: z.boolean().optional(),
   /** The author did not read this mention: the answer was about others like it. */
   inBulk: z.boolean().optional(),
+  /** A reject otherwise covers the span with any type. */
+  typeOnly: z.boolean().optional(),
   /** The author saw no proposal. */
   blind: blindSchema.optional(),
   /** Opposed decisions that the author knew of. Those that were made unawares are a dispute. */

@@ -14,7 +14,7 @@ export interface Dispute {
 /** A sentence as its file holds it, with the decisions applied. `entities` are its labels. */
 export interface SentenceLabels extends LabelledSentence {
   /** Rejected spans. No label has the span of one. */
-  readonly rejected: readonly Entity[];
+  readonly rejected: readonly (Entity & Pick<Decision, "typeOnly">)[];
   /** The outer entities of which all that is inside is known. */
   readonly complete: readonly Span[];
   readonly disputes: readonly Dispute[];
@@ -64,7 +64,7 @@ export function settle({ tokens, entities: written }: LabelledSentence, logged: 
   return {
     tokens,
     entities,
-    rejected: distinctEntities(rejections.map(entityOf)).filter(
+    rejected: distinctEntities(rejections.map((each) => ({ ...entityOf(each), typeOnly: each.typeOnly }))).filter(
       (span) => !has(disputed, span) && !entities.some((label) => sameSpan(label, span)),
     ),
     complete: decisions.filter((decision) => decision.verdict === "complete" && isClear(decision)).map(entityOf),
@@ -102,7 +102,8 @@ function disputesAmong(decisions: readonly Decision[], written: readonly Entity[
   let disputes: Dispute[] = [];
   for (const [index, a] of decisions.entries()) {
     for (const b of decisions.slice(index + 1)) {
-      if (a.step === b.step || a.isMerged || b.isMerged || !overlaps(a, b) || overrules(a, b) || overrules(b, a)) continue;
+      if (a.step === b.step || a.isMerged || b.isMerged || !overlaps(a, b) || overrules(a, b) || overrules(b, a))
+        continue;
       const entities = contested(a, b).filter(
         (each) => !isAmended(a, each) && !isAmended(b, each) && !isOriginal(each),
       );

@@ -106,7 +106,7 @@ function changesFor(wanted: readonly Wanted[], file: AnnotatedFile): Change[] {
 }
 
 function draftOf(ruling: Ruling, labels: FileLabels, author: string): Omit<Draft<Decision>, "file"> {
-  const { at, tokens, verdict, entity, inner, inBulk, blind, unaware } = ruling;
+  const { at, tokens, verdict, entity, inner, inBulk, typeOnly, blind, unaware } = ruling;
   const overruled = labels
     .at(at)
     .decisions.filter((earlier) => opposed(earlier, { ...entity, verdict, inner }))
@@ -118,6 +118,7 @@ function draftOf(ruling: Ruling, labels: FileLabels, author: string): Omit<Draft
     inner: inner?.map(entityOf),
     sentence: labels.placement.keys.keyAt(at),
     ...(inBulk && { inBulk }),
+    ...(typeOnly && { typeOnly }),
     blind,
     ...(overruled.length > 0 && { overrules: overruled.map(({ id }) => id) }),
   };

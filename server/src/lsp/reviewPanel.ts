@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Connection } from "vscode-languageserver";
 import { UserError } from "../base/errors";
 import { projectPath } from "../base/paths";
@@ -10,8 +10,11 @@ import { sentenceAt } from "../formats/changes";
 import { rangeOf } from "../formats/prose";
 import { counted } from "../formats/wording";
 import type { Corpus, CorpusSentence } from "../project/corpus";
+import { readLabels } from "../project/read";
+import { Workspace } from "../project/workspace";
 import type { Handlers } from "../protocol/panel";
 import { REVIEW_CHANGED, reviewRequest, type Outcome, type ReviewServerApi } from "../protocol/reviewPanel";
+import { release } from "../release/release";
 import { historyOf } from "../review/history";
 import { pageOf } from "../review/page";
 import type { Asked } from "../review/questions";
@@ -127,6 +130,17 @@ export function reviewHandlers(service: Service, onChange = (): void => {}): Han
         const step = changingRule(project, buffers, rule, removed);
         await writer.apply(project, step);
         return `Finished ${step.doing}.`;
+      }),
+    release: ({ corpus, out, ...options }) =>
+      act(async () => {
+        const review = await reviewAt(corpus);
+        const { files, project } = review.suggester.corpus;
+        const read = readLabels(
+          files.map(({ textPath }) => textPath),
+          {},
+          new Workspace({ files: buffers, folders: workspace.folders }),
+        );
+        return release(read.files, review, { ...options, out: resolve(project.root, out) });
       }),
     locate({ id, example }) {
       const { sentence, outer } = questionWith(id).examples[example]!;

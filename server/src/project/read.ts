@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { sum } from "../base/collections";
-import { CONFIG_NAME } from "../config/config";
 import type { Document } from "../corpus/document";
 import { sameEntity } from "../corpus/span";
 import type { Decision, LineProblem } from "../decisions/lines";
@@ -50,8 +49,7 @@ export function readLabels(
     if (file) originals.set(file.textPath, file);
     return file;
   };
-  for (const path of paths)
-    workspace.projectOf(resolve(path, workspace.files.list(path) ? CONFIG_NAME : ".")).requireReadable();
+  for (const path of paths) workspace.projectAt(path).requireReadable();
   const read = readCorpus(paths, { ...reading, files: workspace.files, open });
   const files = read.files.map((named): LabelledFile => {
     const project = workspace.projectOf(resolve(named.textPath));

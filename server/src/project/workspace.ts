@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { getOrCreate } from "../base/collections";
 import { UserError } from "../base/errors";
@@ -76,6 +76,12 @@ export class Workspace extends EventEmitter<{ change: [] }> {
       return findRoot(dirname(path)) ?? opened[0] ?? dirname(path);
     });
     return getOrCreate(this.projects, root, () => new Project(root));
+  }
+
+  /** That of a file, or of the files in a folder, as a command is given them. */
+  projectAt(given: string): Project {
+    const path = withLowerDrive(resolve(given));
+    return this.projectOf(this.files.list(path) ? join(path, CONFIG_NAME) : path);
   }
 
   get openProjects(): Project[] {

@@ -26,6 +26,8 @@ export interface ReviewServerApi {
   history(params: About & { readonly search: string }): History;
   takeBack(params: About & { readonly step: string }): Outcome;
   changeRule(params: About & { readonly rule: Rule; readonly removed: boolean }): Outcome;
+  /** `out` is relative to the project. */
+  release(params: About & { readonly out: string; readonly predicted: boolean; readonly text: boolean }): Outcome;
   locate(params: { readonly id: string; readonly example: number }): FileRange;
   close(params: object): void;
 }

@@ -29,8 +29,8 @@ export interface Suggestion extends ScoredEntity {
 
 /** A sentence with what has been decided about it. */
 export interface DecidedSentence extends LabelledSentence {
-  /** Not offered again, with any type. */
-  readonly rejected?: readonly Span[];
+  /** Not offered again, with any type unless the rejection says so. */
+  readonly rejected?: readonly (Entity & { readonly typeOnly?: boolean })[];
   /** Nothing is suggested at or inside these. */
   readonly settled?: readonly Span[];
 }
@@ -135,14 +135,20 @@ export class Ranker {
 /** Best first, keeps each scored span that fits with the labels, the decisions, the rules and the better ones. */
 export function select(scored: readonly ScoredEntity[], sentence: DecidedSentence, selection: Selection): Suggestion[] {
   const { rules = [], threshold = DEFAULT_THRESHOLD } = selection;
-  const likely = scored.filter((each) => each.score >= threshold && isOpen(each, sentence));
+  const likely = scored.filter((each) => each.score >= threshold);
   if (likely.length === 0) return [];
   const labelled = new SpanIndex(sentence.entities);
   const kept = new SpanIndex<Span>();
   const suggestions: Suggestion[] = [];
   for (const each of likely.sort((a, b) => b.score - a.score || compareEntities(a, b))) {
     const suggestion = underRules(each, labelled.covering(each.start), rules);
-    if (!suggestion || labelled.clashesWith(suggestion) || kept.clashesWith(suggestion)) continue;
+    if (
+      !suggestion ||
+      !isOpen(suggestion, sentence) ||
+      labelled.clashesWith(suggestion) ||
+      kept.clashesWith(suggestion)
+    )
+      continue;
     kept.add(suggestion);
     suggestions.push({ ...suggestion, outer: labelled.parentOf(suggestion) });
   }
@@ -150,9 +156,9 @@ export function select(scored: readonly ScoredEntity[], sentence: DecidedSentenc
 }
 
 /** Whether no decision has settled this span. */
-export function isOpen({ start, end }: Span, { rejected, settled }: DecidedSentence): boolean {
+export function isOpen({ start, end, type }: Entity, { rejected, settled }: DecidedSentence): boolean {
   return (
-    !rejected?.some((span) => span.start === start && span.end === end) &&
+    !rejected?.some((span) => span.start === start && span.end === end && (!span.typeOnly || span.type === type)) &&
     !settled?.some((span) => span.start <= start && end <= span.end)
   );
 }

@@ -51,8 +51,8 @@ export function assess(
   const errors = scored.map((each) => {
     const label = labels.entities.find((other) => sameSpan(other, each));
     if (label) return provenanceOf(label, labels) !== "bulk" ? 0 : sameEntity(label, each) ? 1 - each.score : 1;
-    if (!isUndecided(each, decided)) return each.score;
     const ruled = underRules(each, labels.entities, rules);
+    if (!isUndecided(ruled ?? each, decided)) return each.score;
     if (!ruled || labels.entities.some((other) => crosses(other, each))) return 0;
     const isSuggested = suggested.some((other) => sameSpan(other, each));
     const error = isSuggested ? 1 - each.score : each.score;

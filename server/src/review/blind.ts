@@ -1,5 +1,5 @@
 import { sum } from "../base/collections";
-import { isStrictlyInside, type Entity } from "../corpus/span";
+import { isStrictlyInside } from "../corpus/span";
 import type { BlindDraw, Decision } from "../decisions/lines";
 import { entityOf, undecided } from "../decisions/settle";
 import type { Assessment } from "./assessment";
@@ -24,7 +24,7 @@ export class BlindPools {
   readonly unread: Record<PoolName, Chance[]> = { train: [], heldOut: [] };
   /** The labels and suggestions in training. */
   readonly standing: number;
-  private readonly heldOut: Mention[] = [];
+  private readonly mentions: Record<PoolName, Mention[]> = { train: [], heldOut: [] };
   private readonly answered: { mention: Mention; answer: Decision }[] = [];
 
   constructor(
@@ -35,11 +35,11 @@ export class BlindPools {
     let standing = 0;
     for (const [{ mentions }, assessment] of assessments) {
       for (const mention of mentions) {
+        this.mentions[poolOf(mention)].push(mention);
         const isDecided = mention.sentence.labels.history.length > 0;
         if (isDecided)
           for (const answer of wholeAnswers(mention)) if (answer.blind) this.answered.push({ mention, answer });
         if (!isTraining(mention.sentence)) {
-          this.heldOut.push(mention);
           if (isOpen(mention)) this.unread.heldOut.push({ ...mention, risk: 1, weight: 1 });
           continue;
         }
@@ -84,44 +84,61 @@ export class BlindPools {
     };
   }
 
-  pools(): Pool[] {
+  /** @param withSuggestions False judges the labels alone, as a release without predictions has them. */
+  pools(withSuggestions = true): Pool[] {
     return (["train", "heldOut"] as const).map((pool) => {
       const risk = this.riskIn(pool);
       const findings = this.answered.flatMap(({ mention, answer }) =>
-        poolOf(mention) === pool ? this.findingOf(mention, answer, risk) : [],
+        poolOf(mention) === pool ? this.findingOf(mention, answer, risk, withSuggestions) : [],
       );
-      const inHeldOut = (): number =>
-        sum(this.heldOut.map((each) => standingIn(each, this.suggester, this.threshold).length));
-      return { findings, standing: pool === "train" || findings.length === 0 ? this.standing : inHeldOut() };
+      if (findings.length === 0) return { findings, standing: 0 };
+      const standing =
+        pool === "train"
+          ? this.standing
+          : sum(this.mentions.heldOut.map((each) => standingIn(each, this.suggester, this.threshold).length));
+      if (withSuggestions) return { findings, standing };
+      const labels = sum(this.mentions[pool].map((each) => labelsInside(each).length));
+      return { findings, standing: labels, omitted: standing - labels };
     });
   }
 
   /** A card that was not drawn at random, such as a shared one, tells nothing about the rest. */
-  private findingOf(mention: Mention, { blind, inner = [] }: Decision, riskNow: number): Finding[] {
+  private findingOf(
+    mention: Mention,
+    { blind, inner = [] }: Decision,
+    riskNow: number,
+    withSuggestions: boolean,
+  ): Finding[] {
     const { chance, risk, stood } = blind!;
-    const against = (before: readonly Entity[], weight: number): Finding[] => [
-      {
-        spurious: before.filter((each) => !has(inner, each)).length,
-        missing: inner.filter((each) => !has(before, each)).length,
-        weight,
-      },
-    ];
+    const against = (before: Stood, weight: number): Finding[] => {
+      const wrong = before.filter((each) => !has(inner, each));
+      // Where suggestions count as missing, a wrong one is one fewer that is.
+      const unpublished = withSuggestions ? 0 : wrong.filter(({ suggested }) => suggested).length;
+      return [
+        {
+          spurious: wrong.length - unpublished,
+          missing: inner.filter((each) => !has(before, each)).length - unpublished,
+          weight,
+        },
+      ];
+    };
     if (stood) return chance && risk ? against(stood, riskNow / risk / chance) : [];
     // An audit drew evenly and has taught nothing, so today's suggestions for its bare entity are a fair sample.
-    const suggested = this.suggester.suggest(undecided(mention.sentence), { threshold: this.threshold });
-    const stillOpen = this.unread[poolOf(mention)].filter(isOpen).length;
+    const bare = { ...mention, sentence: { ...mention.sentence, labels: undecided(mention.sentence) } };
     return against(
-      suggested.filter((each) => isStrictlyInside(each, mention.outer)),
-      stillOpen,
+      standingIn(bare, this.suggester, this.threshold),
+      this.unread[poolOf(mention)].filter(isOpen).length,
     );
   }
 }
 
-export function standingIn(mention: Mention, suggester: Suggester, threshold?: number): Entity[] {
+type Stood = NonNullable<BlindDraw["stood"]>;
+
+export function standingIn(mention: Mention, suggester: Suggester, threshold?: number): Stood {
   const suggested = suggester
     .suggest(mention.sentence.labels, { threshold })
     .filter((each) => isStrictlyInside(each, mention.outer));
-  return [...labelsInside(mention), ...suggested].map(entityOf);
+  return [...labelsInside(mention).map(entityOf), ...suggested.map((each) => ({ ...entityOf(each), suggested: true }))];
 }
 
 function poolOf({ sentence }: Mention): PoolName {

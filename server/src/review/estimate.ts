@@ -16,6 +16,8 @@ export interface Finding {
 export interface Pool {
   /** The labels and suggestions inside them now. */
   readonly standing: number;
+  /** Entities that are missing besides those that the findings tell of. */
+  readonly omitted?: number;
   readonly findings: readonly Finding[];
 }
 
@@ -26,13 +28,12 @@ export function estimate(all: readonly Pool[]): Estimate | null {
   const total = (count: (finding: Finding) => number): number =>
     sum(pools.map(({ findings }) => mean(findings.map((finding) => count(finding) * finding.weight))));
   const standing = sum(pools.map((pool) => pool.standing));
-  const [spurious, missing] = [
-    Math.min(
-      standing,
-      total((each) => each.spurious),
-    ),
-    total((each) => each.missing),
-  ];
+  const omitted = sum(pools.map((pool) => pool.omitted ?? 0));
+  const spurious = Math.min(
+    standing,
+    total((each) => each.spurious),
+  );
+  const missing = Math.max(0, omitted + total((each) => each.missing));
   const right = standing - spurious;
 
   /** One less the share of errors in `whole`, where one more error of each kind would add so much to that share. */

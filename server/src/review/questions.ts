@@ -8,6 +8,7 @@ import type { Ruling, Target } from "../editing/step";
 import { provenanceOf } from "../project/labels";
 import type { Proposed, QuestionKind, Side } from "../protocol/questions";
 import { shifted } from "../ranking/outerText";
+import { isOpen as isUndecided } from "../ranking/ranker";
 import type { Mention } from "./outerEntities";
 
 export interface Asked {
@@ -96,17 +97,24 @@ export function completing(
   ];
 }
 
-/** Accepts or rejects one span in those of the mentions where it is still open. It counts from their first word. */
+/** Accepts or rejects one span as one type, in those of the mentions where it is still open. It counts from their first word. */
 export function deciding(mentions: readonly Mention[], span: Entity, accept: boolean, read?: Mention): Ruling[] {
   return mentions.flatMap((mention) => {
     const entity = shifted(span, mention.outer.start);
-    const { entities, rejected } = mention.sentence.labels;
-    const isDecided =
-      [...entities, ...rejected].some((other) => sameSpan(other, entity)) ||
-      entities.some((label) => crosses(label, entity));
-    return isDecided
-      ? []
-      : [{ ...targetOf(mention, entity), verdict: accept ? "accept" : "reject", inBulk: mention !== read }];
+    const { labels } = mention.sentence;
+    if (
+      !isUndecided(entity, labels) ||
+      labels.entities.some((label) => sameSpan(label, entity) || crosses(label, entity))
+    )
+      return [];
+    return [
+      {
+        ...targetOf(mention, entity),
+        verdict: accept ? "accept" : "reject",
+        inBulk: mention !== read,
+        typeOnly: !accept,
+      },
+    ];
   });
 }
 

@@ -14,10 +14,10 @@ const CARD_BONUS = +(process.env.CB ?? 1.2);
 /** The share of the errors in unseen mentions that a pattern's answer mends. */
 const UNSEEN_SHARE = +(process.env.US ?? 0.5);
 
-/** Each answer has so many entities weighed again, in turn: many at first, when one answer changes much. */
-const [MOST_WEIGHED, FEWEST_WEIGHED, SETTLING_ANSWERS] = [400, 100, 10];
-/** Before the first question. The commonest come first, and the others follow with the answers. */
-const FIRST_WEIGHED = 1500;
+/** Each answer has so many spans weighed again, entity by entity in turn: more at first, when one answer changes much. */
+const [MOST_WEIGHED, FEWEST_WEIGHED, SETTLING_ANSWERS] = [3000, 1000, 30];
+/** Before the first question. The commonest entities come first, and the others follow with the answers. */
+const FIRST_WEIGHED = 10_000;
 /** The order is made anew after so many answers. In between, only its top is brought up to date. */
 const [ANSWERS_PER_ORDER, TOP] = [+(process.env.AO ?? 6), 12];
 
@@ -62,7 +62,7 @@ export class Queue {
 
   /** Takes in what has changed, at the cost of that and of a bounded share of the rest. */
   update(): void {
-    const { changed, byKey } = this.entities;
+    const { changed } = this.entities;
     const { ranker, corpus } = this.suggester;
     const rules = JSON.stringify(corpus.project.config.rules);
     const isNew = this.ranker !== ranker || this.rules !== rules;
@@ -76,8 +76,11 @@ export class Queue {
       else this.weighed.delete(entity);
     }
     changed.clear();
-    const share = (byKey.size * SETTLING_ANSWERS) / (this.round + SETTLING_ANSWERS);
-    this.weighNext(isNew ? FIRST_WEIGHED : Math.min(MOST_WEIGHED, Math.max(FEWEST_WEIGHED, share)));
+    this.weighNext(
+      isNew
+        ? FIRST_WEIGHED
+        : Math.max(FEWEST_WEIGHED, (MOST_WEIGHED * SETTLING_ANSWERS) / Math.max(this.round, SETTLING_ANSWERS)),
+    );
   }
 
   /** Something other than an answer has changed the scores: a model has read more. */
@@ -149,13 +152,14 @@ export class Queue {
     return mended;
   }
 
-  private weighNext(count: number): void {
+  private weighNext(spans: number): void {
     const { byKey } = this.entities;
-    for (let left = Math.min(count, byKey.size); left > 0; left--) {
+    for (let left = byKey.size; left > 0 && spans > 0; left--) {
       if (this.turns.length === 0)
         this.turns = [...byKey.values()].reverse().sort((a, b) => a.mentions.length - b.mentions.length);
       const entity = this.turns.pop()!;
-      if (entity.mentions.length > 0) this.current(entity);
+      const isOpen = entity.mentions.length > 0 && this.current(entity).open.length > 0;
+      spans -= isOpen ? this.suggester.ranker.candidatesIn(entity).spans.length : 1;
     }
   }
 

@@ -4,7 +4,7 @@ import { drawKey } from "../decisions/audit";
 import { isDecision } from "../decisions/lines";
 import type { Step } from "../editing/step";
 import { counted } from "../formats/wording";
-import type { ReviewStatus } from "../protocol/questions";
+import type { Estimate, ReviewStatus } from "../protocol/questions";
 import type { Focus } from "../protocol/reviewPanel";
 import { keyOf, outerText } from "../ranking/outerText";
 import { blindCardFor, blindKey, cardFor, patternQuestion } from "./asking";
@@ -25,6 +25,8 @@ export interface ReviewOptions {
   /** For the draws of blind cards. */
   readonly seed?: string;
 }
+
+const EVERYTHING: QueueFilter = { entity: () => true, item: () => true };
 
 /** Chooses what to ask about a corpus, and says what step an answer means. It shows nothing and writes nothing. */
 export class Review {
@@ -77,7 +79,7 @@ export class Review {
     const incomplete = entities.filter(({ mentions }) => !mentions.every(isComplete));
     const heldOut = entities.flatMap(({ mentions }) => mentions.filter(({ sentence }) => !isTraining(sentence)));
     const pools = this.pools(exactly);
-    const mended = this.queue.mendedBy(100, this.filterFor({}));
+    const mended = this.queue.mendedBy(100, EVERYTHING);
     return {
       outer: entities.length,
       complete: entities.length - incomplete.length,
@@ -88,6 +90,12 @@ export class Review {
       disputes: disputesIn(this.entities.decided).length,
       heldOut: { mentions: heldOut.length, complete: heldOut.filter(isComplete).length },
     };
+  }
+
+  /** Of what a release holds: the labels, with or without the suggestions that still stand. */
+  estimateOf(withSuggestions: boolean): Estimate | null {
+    this.update();
+    return estimate(this.pools(true).pools(withSuggestions));
   }
 
   /** The first open mention of each entity, commonest first: all that a model must read for the queue's sake. */

@@ -9,6 +9,7 @@ import { host } from "./host";
 import { keyHelp, press } from "./keys";
 import { Progress } from "./progress";
 import { QuestionView } from "./question";
+import { ReleaseView } from "./releaseView";
 import { Session } from "./session";
 import { TYPE_FIELD } from "./typeChoice";
 
@@ -38,7 +39,7 @@ const modes: readonly { mode: NonNullable<Focus["mode"]>; label: string; about: 
 ];
 
 /** Views that are no questions. */
-const views = { History: HistoryView };
+const views = { Release: ReleaseView, History: HistoryView };
 
 export function App(): VNode {
   const [, redraw] = useState({});
@@ -185,7 +186,7 @@ function Questions({ session }: { session: Session }): VNode {
 function handleKey(event: KeyboardEvent, session: Session, hasQuestions: boolean): void {
   const { key, shiftKey, target, repeat } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) {
+  if (target instanceof HTMLElement && target.matches("input, select, vscode-text-field")) {
     if (key === "Escape" || (key === "Enter" && target.id === SEARCH_FIELD)) target.blur();
     return;
   }
