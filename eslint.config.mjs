@@ -2,22 +2,31 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import { noCycle } from "./scripts/noCycle.mjs";
 
-/** What each folder of server/src may import. The entry points (cli, lsp, worker) may import anything. */
+const labels = ["base", "corpus", "formats", "config", "decisions", "project"];
+
+/** What each folder of server/src may import. The entry points (cli, lsp, worker) may import anything but each other. */
 const layers = {
   base: [],
   corpus: ["base"],
   tensor: [],
   scoring: ["base", "corpus"],
   formats: ["base", "corpus"],
-  review: ["base", "corpus"],
-  config: ["base", "corpus", "formats", "review"],
-  protocol: ["corpus", "formats", "review", "scoring"],
+  decisions: ["base", "corpus"],
+  ranking: ["base", "corpus"],
+  config: ["base", "corpus", "formats"],
+  protocol: ["corpus", "formats", "scoring"],
+  project: ["base", "corpus", "formats", "config", "decisions"],
+  editing: ["base", "corpus", "formats", "config", "decisions", "project"],
+  review: [...labels, "protocol", "ranking", "editing"],
+  release: [...labels, "protocol", "review"],
   runtime: ["base", "tensor", "protocol"],
   models: ["base", "corpus", "tensor", "runtime", "protocol"],
-  runs: ["base", "corpus", "formats", "config", "review", "scoring", "protocol"],
-  report: ["base", "corpus", "formats", "config", "review", "scoring", "protocol", "runs"],
-  training: ["base", "corpus", "tensor", "runtime", "models", "review", "scoring", "protocol", "runs"],
+  runs: [...labels, "protocol", "ranking", "review", "scoring"],
+  prediction: ["base", "corpus", "protocol", "models", "runs"],
+  report: [...labels, "protocol", "ranking", "scoring", "runs"],
+  training: ["base", "corpus", "tensor", "runtime", "models", "scoring", "protocol", "runs"],
 };
 const folders = [...Object.keys(layers), "cli", "lsp", "worker"];
 
@@ -39,9 +48,17 @@ export default defineConfig(
     files: ["{server,client,webview}/src/**/*.{ts,tsx}", "bench/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    plugins: { nestling: { rules: { "no-cycle": noCycle } } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "nestling/no-cycle": "error",
+    },
   },
-  restrict(["server/src/{cli,lsp,worker}/**"], [onnxRuntime]),
+  restrict(["server/src/cli/**"], [onnxRuntime]),
+  restrict(
+    ["server/src/{lsp,worker}/**"],
+    [onnxRuntime, { regex: "^(\\.\\./)+(cli|lsp|worker)/", message: "See docs/architecture.md." }],
+  ),
   restrict(
     ["{client,webview}/src/**"],
     [{ regex: "server/src/(?!protocol/)", message: "The client and the webviews know only protocol/." }],

@@ -12,6 +12,7 @@ const documentSelector = [
 ];
 
 export function createClient(context: ExtensionContext): LanguageClient {
+  let lastCommand: Promise<unknown> = Promise.resolve();
   const client: LanguageClient = new LanguageClient(
     "nestling",
     "Nestling",
@@ -31,8 +32,11 @@ export function createClient(context: ExtensionContext): LanguageClient {
       }),
       middleware: {
         // The palette and keys pass no argument and menus pass a Uri: for all of them the selection is meant.
-        executeCommand: (command, args, next) =>
-          next(command, args.length === 0 || args[0] instanceof Uri ? selection() : args) as unknown,
+        // Each command waits for the one before, which may still be moving the cursor.
+        executeCommand: (command, args, next) => {
+          const run = (): unknown => next(command, args.length === 0 || args[0] instanceof Uri ? selection() : args);
+          return (lastCommand = lastCommand.then(run, run));
+        },
       },
     },
   );

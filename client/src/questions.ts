@@ -16,7 +16,9 @@ export function askInQuickPick({ title, choices, other }: Question): Promise<str
     quickPick.onDidChangeValue((value) => {
       const typed = value.trim();
       const isNew = typed !== "" && !listed.some(({ answer }) => answer === typed);
-      quickPick.items = isNew ? [...listed, item(typed, other)] : listed;
+      // The editor sorts by how well a label matches, which would put the typed name first. So its label never does.
+      const fresh = { answer: typed, label: `$(add) ${other}`, description: withoutIcons(typed), alwaysShow: true };
+      quickPick.items = isNew ? [...listed, fresh] : listed;
     });
   }
   return new Promise<string | null>((resolve) => {

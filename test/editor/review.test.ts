@@ -1,92 +1,117 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { folderWith } from "../support/folder";
+import { conll, corpusBytes } from "../support/project";
 import { editorTest, openEditor } from "./harness";
 
-function contentsOf(folder: string) {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files
-    .map(({ parentPath, name }) => join(parentPath, name))
-    .filter((path) => !path.includes("nestling.json") && !path.includes(".nestling"));
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(path, "latin1")]));
-}
+const LOG = ".nestling/decisions.jsonl";
 
-editorTest("all three formats are reviewed by keyboard alone, and undo leaves them byte-identical", async () => {
-  const folder = join(folderWith(), "sample");
-  cpSync("examples", folder, { recursive: true, filter: (path) => !path.includes(".nestling") });
-  const corpora = { sample: { train: ["conll/train.conll", "brat", "bsnlp"] } };
-  writeFileSync(join(folder, "nestling.json"), JSON.stringify({ version: 1, corpora }));
-  const original = contentsOf(folder);
-  const onDisk = (name: string) => readFileSync(join(folder, name), "utf8");
+const longNames = conll(
+  "Gestern tagte der [ORG Ausschuss für Wirtschaftsförderung und Stadtentwicklungsplanung der Landeshauptstadt München im Freistaat Bayern] erneut .",
+  "Об этом сообщило [ORG Министерство природных ресурсов и экологии Российской Федерации по Архангельской области] вчера .",
+  "افتتحت [ORG جامعة الملك عبد العزيز في جدة] مبنى جديدا .",
+  "in [LOC München] , [LOC Bayern] , [LOC جدة] , [LOC Российской Федерации] , [LOC Архангельской области]",
+);
 
-  const editor = await openEditor(folder, { file: "brat/harbour.txt" });
-  const { keyboard } = editor.page;
-  const panel = editor.webview;
-  const heading = () => panel.locator(".group h2").textContent();
-  const tally = () => panel.locator(".tally").textContent();
-  const hasFocus = () => panel.locator("body").evaluate(() => document.hasFocus());
-  /** Presses the keys, and waits for the action that they end in to report. */
-  async function act(keys: string[], report: RegExp) {
-    for (const key of keys) await keyboard.press(key);
-    await panel.locator("main[aria-busy=false] .status", { hasText: report }).waitFor();
-  }
+editorTest(
+  "a corpus is reviewed, measured and released from the panel, and undo leaves it byte-identical",
+  async () => {
+    const folder = join(folderWith(), "sample");
+    cpSync("examples", folder, { recursive: true, filter: (path) => !path.includes(".nestling") });
+    const corpora = { sample: { train: ["conll/train.conll", "names.conll", "brat", "bsnlp"] } };
+    writeFileSync(join(folder, "nestling.json"), JSON.stringify({ version: 1, corpora }));
+    writeFileSync(join(folder, "names.conll"), longNames);
+    const original = corpusBytes(folder);
+    const onDisk = (name: string) => readFileSync(join(folder, name), "utf8");
 
-  await expect.poll(() => editor.decorationLabels()).toContainEqual(expect.stringMatching(/^LOC\?/));
-  await editor.runCommand("View: Close All Editors");
-  await editor.page.locator(".tab").waitFor({ state: "detached" });
-  await editor.runCommand("Nestling: Review suggestions");
-  await expect.poll(heading).toBe("Averland");
-  await expect.poll(hasFocus).toBe(true);
-  const untouched = await tally();
+    const editor = await openEditor(folder, { file: "brat/harbour.txt" });
+    const { keyboard } = editor.page;
+    const panel = editor.webview;
+    const idle = () => panel.locator(".review[aria-busy=false]").waitFor();
+    const rows = () => panel.locator("main").innerText();
+    const press = async (...keys: string[]) => {
+      for (const key of keys) await keyboard.press(key);
+      await idle();
+    };
+    const steps = () => new Set(existsSync(join(folder, LOG)) ? onDisk(LOG).match(/"step":"\w+"/g) : []).size;
+    /** An Enter that comes too soon after a page is turned down, so it is pressed until it counts. */
+    const confirm = async (before = steps()) =>
+      expect.poll(async () => (await press("Enter"), steps()), { interval: 1000 }).toBeGreaterThan(before);
+    const search = async (text: string) => {
+      await press("/", "ControlOrMeta+a");
+      await keyboard.insertText(text);
+      await press("Enter");
+      await panel.locator(".card .outer", { hasText: text }).first().waitFor();
+    };
 
-  // A group with one mention opted out. The next group comes by itself.
-  await keyboard.press("ArrowDown");
-  await keyboard.press("Space");
-  await panel.locator(".left-out").waitFor();
-  await editor.screenshot("review-light");
-  await act(["a"], /Accepted \d+ mentions of LOC: Averland/);
-  expect(onDisk("conll/train.conll")).toContain("Averland I-ORG|B-LOC\n");
-  expect(await heading()).not.toBe("Averland");
+    // Keys take effect in the order typed, however fast.
+    await expect.poll(() => editor.decorationLabels()).toContainEqual(expect.stringMatching(/^LOC\?/));
+    for (const key of ["Alt+n", "Alt+a", "Alt+n", "Alt+x"]) await keyboard.press(key);
+    await expect.poll(steps).toBe(2);
+    // A type that matches comes before a new one.
+    await keyboard.press("Alt+m");
+    await editor.quickRow("LOC").waitFor();
+    await editor.quickInput.fill("LO");
+    await editor.quickRow("new type").waitFor();
+    expect(await editor.page.locator(".quick-input-list .monaco-list-row.focused").innerText()).toMatch(/^LOC/);
+    await keyboard.press("Escape");
 
-  const skipped = await heading();
-  await keyboard.press("s");
-  await expect.poll(heading).not.toBe(skipped);
-  await panel.locator("main[aria-busy=false]").waitFor();
-  await act(["Shift+R"], /Rejected LOC/);
-  await keyboard.press("t");
-  await panel.locator("[role=combobox]:focus").waitFor();
-  await act([..."per", "Enter"], /Accepted \d+ mentions of PER/);
+    await editor.runCommand("View: Close All Editors");
+    await editor.page.locator(".tab").waitFor({ state: "detached" });
+    await editor.runCommand("Nestling: Review the corpus");
+    await panel.locator(".progress").waitFor();
+    await expect.poll(() => panel.locator("body").evaluate(() => document.hasFocus())).toBe(true);
+    await confirm();
+    expect(onDisk("conll/train.conll")).toContain("|B-LOC\n");
 
-  await keyboard.press("b");
-  await panel.getByRole("toolbar", { name: "Move the boundaries" }).waitFor();
-  await keyboard.press("Escape");
-  await panel.getByRole("toolbar", { name: "Decide this group" }).waitFor();
+    // A correction outlives a reload of the window.
+    await press("ArrowDown", "Space");
+    const corrected = await rows();
+    await editor.screenshot("review-light");
+    await editor.reload();
+    await expect.poll(rows).toBe(corrected);
 
-  await act(["x"], /Added the rule "never LOC inside ORG"/);
-  await keyboard.press("d");
-  await panel.getByText(/hides \d+ suggestions/).waitFor();
-  await editor.screenshot("review-ledger");
-  await keyboard.press("d");
-  await act(["u"], /Undid adding the rule/);
+    // A card is corrected by keyboard, and by dragging over words.
+    await panel.locator("h2").click();
+    await search("München");
+    await press("ArrowRight", "t");
+    await keyboard.type("or");
+    await press("Enter");
+    await panel
+      .locator(".word", { hasText: "Landeshauptstadt" })
+      .dragTo(panel.locator(".word", { hasText: "München" }));
+    await panel.locator(".types button", { hasText: "LOC" }).click();
+    await confirm();
+    expect(onDisk("names.conll")).toMatch(
+      /Ausschuss B-ORG\|B-ORG\n[^]*Landeshauptstadt I-ORG\|B-LOC\nMünchen I-ORG\|I-LOC/,
+    );
+    for (const theme of ["light", "dark"] as const) {
+      if (theme === "dark") await editor.setTheme(theme);
+      for (const [name, text] of Object.entries({ german: "München", russian: "Федерации", arabic: "جدة" })) {
+        await panel.locator("h2").click();
+        await search(text);
+        await editor.screenshot(`review-${name}-${theme}`);
+      }
+    }
 
-  // Everything that is left, in one step.
-  await keyboard.press("e");
-  await editor.page.locator(".monaco-dialog-box", { hasText: /Accept \d+ suggestions in \d+ files/ }).waitFor();
-  await act(["Enter"], /Accepted \d+ suggestions/);
-  expect(onDisk("brat/harbour.ann")).toMatch(/\tPER \d+ \d+\tTobias Wren\n[^]*\tTobias Wren\n/);
-  expect(onDisk(".nestling/decisions.jsonl")).toMatch(/"accept","text":"Averlandii".*"bsnlp\/averland\/raw\/pl/);
-  expect(await editor.page.locator(".tab").count()).toBe(1);
-  await expect.poll(hasFocus).toBe(true);
+    await panel.getByRole("button", { name: "Measure", exact: true }).click();
+    await panel.locator(".blind").first().waitFor();
+    await confirm();
+    await panel.getByText(/F1 \d+ \(\d+ to \d+\) from \d+ blind cards/).waitFor();
+    await editor.screenshot("review-dark");
 
-  for (const undone of [/\d+ suggestions/, /mentions of PER/, /rejecting/, /LOC: Averland/]) {
-    await act(["u"], new RegExp(`Undid.*${undone.source}`));
-  }
-  expect(await tally()).toBe(untouched);
-  expect(contentsOf(folder)).toEqual(original);
+    await panel.getByRole("button", { name: "History" }).click();
+    await panel.getByRole("button", { name: "Take back" }).first().waitFor();
+    await editor.screenshot("review-history");
+    await panel.getByRole("button", { name: "Release" }).click();
+    await panel.getByRole("button", { name: "Write the release" }).click();
+    await panel.getByText(/Wrote .* sentences of train/).waitFor();
+    expect(onDisk("release/README.md")).toContain("| F1 |");
 
-  for (const theme of ["dark", "high-contrast"] as const) {
-    await editor.setTheme(theme);
-    await editor.screenshot(`review-${theme}`);
-  }
-});
+    await panel.getByRole("button", { name: "Queue" }).click();
+    await press(..."uuuuuu");
+    await panel.getByText("There is no decision to undo.").waitFor();
+    expect(corpusBytes(folder)).toMatchObject(original);
+  },
+);

@@ -6,7 +6,7 @@ import { editorWith } from "./fakeEditor";
 import { lines, columns, scriptedModel } from "./samples";
 
 const config = { "nestling.json": JSON.stringify({ version: 1, model: "runs/first" }) };
-const university = lines("Bergen B-ORG", "University I-ORG", "opened O", "in O", "Riga B-LOC");
+const university = lines("Bergen B-ORG", "University I-ORG", "opened O", "in O", "Riga B-LOC", "for O", "Anna B-PER");
 /** A model has little say before there are answers, and a corpus of one name gives it no support. */
 const settings = { threshold: 0.05 };
 const sentenceOf = (...tokens: string[]) => ({ tokens, entities: [] });

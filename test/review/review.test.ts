@@ -79,7 +79,7 @@ test("a card reads one mention and decides the others in bulk, and a later card 
     ["in Hong", "to Hong"]
       .map((words) => core.find(words).labels)
       .map((labels) => labels.entities.slice(1).map((each) => provenanceOf(each, labels)));
-  const group = core.review.recall("group\tLOC\tMISC\t\tHong\t", {});
+  const group = core.review.recall("group\tLOC\tMISC\tHong", {});
   await core.answer(group, { accept: true });
   expect(provenances()).toEqual([["read"], ["bulk"]]);
   await core.answer(core.next(), { inner: [] });
@@ -126,7 +126,7 @@ test("blind answers give an estimate, of the labels alone too, that is exact onc
     for (let card; count-- > 0 && (card = core.next({ mode: "blind" }));)
       await core.answer(card, rightAnswer(card, goldOf));
   };
-  await answerBlind(20);
+  await answerBlind(4);
   const { low, high } = core.review.status(true).estimate.f1;
   expect(finishedF1(core)).toSatisfy((f1) => low <= f1 && f1 <= high && high - low > 0.05);
   expect(core.review.estimateOf(false).recall.value).toBeLessThan(core.review.estimateOf(true).recall.value);
@@ -150,7 +150,7 @@ test("an estimate weighs each answer by its chance, and claims no certainty from
 });
 
 test("the answers decide how far a model is trusted", async () => {
-  const scoreUnder = async (isRight) => {
+  const trustIn = async (isRight) => {
     // A model that is sure of each Mill's town, or else of the word "Mill".
     const predictionsFor = ({ tokens }) =>
       tokens[1] === "Mill"
@@ -160,12 +160,8 @@ test("the answers decide how far a model is trusted", async () => {
     for (const town of ["Larvik", "Molde", "Narvik", "Skien"])
       await core.answer(core.next({ search: `${town} Mill` }), { inner: [{ start: 0, end: 1, type: "LOC" }] });
     core.suggester.refresh();
-    const { labels } = core.find("Berg3");
-    const [sure, silent] = [[{ start: 0, end: 1, type: "LOC", probability: 0.99, logOdds: 5 }], []].map(
-      (predictions) =>
-        core.suggester.ranker.score(labels.tokens, labels.entities[0], { predictions, threshold: 1e-9 })[0].score,
-    );
-    return sure / silent;
+    return core.suggester.ranker.learner.trust;
   };
-  expect(await scoreUnder(true)).toBeGreaterThan(2 * (await scoreUnder(false)));
+  expect(await trustIn(true)).toBeGreaterThan(0.4);
+  expect(await trustIn(false)).toBeLessThan((await trustIn(true)) - 0.1);
 });

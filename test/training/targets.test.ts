@@ -24,19 +24,10 @@ function targetsOf(labelled, options = {}, seed = 0) {
 
 test("a complete entity gives true negatives, and what nobody read counts for half", () => {
   const outer = { start: 0, end: 2, type: "ORG" };
-  const tokens = ["Oslo", "Bank"];
-  const weightsUnder = (known) => {
-    const example = { window: { offset: 0, words: tokens }, sentence: { tokens, entities: [outer], ...known } };
-    const { targets } = spanBatch(
-      [example],
-      { types: ["ORG"], maxSpanWidth: 2, gamma: 0, smoothing: 0 },
-      { fraction: () => 0.5 },
-    );
-    return [...targets.data];
-  };
-  expect(weightsUnder({})).toEqual([0, 1]);
-  expect(weightsUnder({ complete: [outer] }).toSorted()).toEqual([0, 0, 0, 1, 1, 1]);
-  expect(weightsUnder({ complete: [outer], inBulk: [outer] }).toSorted()).toEqual([0, 0, 0, 0.5, 0.5, 1]);
+  const under = (known) => Object.fromEntries(targetsOf({ tokens: ["Oslo", "Bank"], entities: [outer], ...known }));
+  expect(under({})).toEqual({ "0-2": [0, 0, 1, 0] });
+  expect(under({ complete: [outer] })).toEqual({ "0-1": [1, 0, 0, 0], "0-2": [0, 0, 1, 0], "1-2": [1, 0, 0, 0] });
+  expect(under({ complete: [outer], inBulk: [outer] })).toMatchObject({ "0-1": [0.5, 0, 0, 0], "0-2": [0, 0, 1, 0] });
 });
 
 test("Full Ignoring trains on the 44 spans out of entities, and Full Negative on all 55", () => {

@@ -1,8 +1,10 @@
 import { basename, isAbsolute, normalize } from "node:path";
 import { Uri, window, workspace } from "vscode";
-import type { Launch, Runs } from "../../../server/src/protocol/runsPanel";
+import type { Caller } from "../../../server/src/protocol/panel";
+import type { Launch, Runs, RunsServerApi } from "../../../server/src/protocol/runsPanel";
 import { withoutLinks } from "../webviews/failure";
-import type { RunsServer } from "./panel";
+
+export type RunsServer = Caller<RunsServerApi>;
 
 const SAVE = "Save and train";
 

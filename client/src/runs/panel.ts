@@ -1,14 +1,13 @@
 import { homedir } from "node:os";
 import { basename, extname } from "node:path";
 import { commands, env, ProgressLocation, Range, Uri, window, workspace } from "vscode";
-import type { Caller } from "../../../server/src/protocol/panel";
-import type { Runs, RunsPanelApi, RunsPanelEvent, RunsServerApi } from "../../../server/src/protocol/runsPanel";
+import type { Runs, RunsPanelApi, RunsPanelEvent } from "../../../server/src/protocol/runsPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
 import { Panel } from "../webviews/panel";
-import { launchRuns } from "./launchRuns";
+import { launchRuns, type RunsServer } from "./launchRuns";
 import { pickPaths } from "./pickPaths";
 
-export type RunsServer = Caller<RunsServerApi>;
+export type { RunsServer };
 export type RunsPanel = Panel<RunsPanelApi, RunsPanelEvent>;
 
 export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPanel {

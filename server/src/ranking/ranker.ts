@@ -14,10 +14,10 @@ import { SpanIndex } from "./spanIndex";
 import { defaultPrior, inOrder, sigmoid, type Prior } from "./weights";
 
 /** A score estimates a probability, and F1 peaks where that is about half the best F1 (Lipton et al., 2014). */
-export const DEFAULT_THRESHOLD = +(process.env.TH ?? 0.25);
+export const DEFAULT_THRESHOLD = 0.25;
 
 /** What a model adds varies much from corpus to corpus, so it starts with little say and the answers give it more. */
-const FIRST_TRUST = +(process.env.FT ?? 0.4);
+const FIRST_TRUST = 0.4;
 
 /** About 200 MB. */
 const CACHED_SPANS = 250_000;

@@ -41,12 +41,8 @@ const variances = {
 } as const;
 
 export const TRAITS = Object.keys(variances).length;
-export const entityVariances: readonly number[] = Object.values(variances).map(
-  ([entity]) => entity * +(process.env.VE ?? 1),
-);
-export const typeVariances: readonly number[] = Object.values(variances).map(
-  ([, type]) => type * +(process.env.VT ?? 1),
-);
+export const entityVariances: readonly number[] = Object.values(variances).map(([entity]) => entity);
+export const typeVariances: readonly number[] = Object.values(variances).map(([, type]) => type);
 
 /** One hash for each kind of trait. Strings would cost more than all the learning. */
 export function traitsOf(context: OuterContext, { start, end }: Span): number[] {

@@ -8,7 +8,7 @@ import { isOpen, type Mention, type OuterEntity } from "./outerEntities";
 import { decidedSentence, isTraining, type Suggester } from "./suggester";
 
 /** A candidate below this is not worth asking about by itself. */
-const LEAST_ASKED = +(process.env.LA ?? 0.08);
+const LEAST_ASKED = 0.08;
 /** Below this it adds nothing to the expected errors that `UNSEEN_RISK` does not. */
 const LEAST_COUNTED = 0.01;
 /** The errors that an entity is expected to hold beyond its candidates, such as a type that nobody has used yet. */

@@ -9,7 +9,7 @@ import { has, labelsInside } from "./questions";
 import { isTraining, type Suggester } from "./suggester";
 
 /** The errors expected in a mention that was completed by a card about another: corpora disagree with themselves. */
-const UNREAD_RISK = +(process.env.UR ?? 0.04);
+const UNREAD_RISK = 0.04;
 
 interface Chance extends Mention {
   readonly risk: number;
@@ -51,7 +51,7 @@ export class BlindPools {
             sentence: mention.sentence,
             outer: mention.outer,
             risk,
-            weight: risk ** +(process.env.PW ?? 0.5),
+            weight: Math.sqrt(risk),
           });
       }
     }

@@ -10,32 +10,30 @@ export interface Pattern {
   readonly outerType: string;
   /** The words before the slot, in it and after it. "…" stands for any. */
   readonly shape: readonly [before: string, slot: string, after: string];
-  /** Whether an answer without exceptions also covers entities that were not shown. */
+  /**
+   * Whether an answer without exceptions also covers entities that were not shown. A frame's fillers differ too much
+   * for that: the rest of them are left to the learner.
+   */
   readonly generalises: boolean;
 }
 
 /** @param candidate It counts from the outer entity's first word. */
-export function patternsOf({ words, type: outerType }: OuterText, { start, end, type }: Entity): Pattern[] {
-  const pattern = (kind: Pattern["kind"], shape: Pattern["shape"], generalises: boolean): Pattern => {
-    return { key: [kind, type, outerType, ...shape].join("\t"), kind, type, outerType, shape, generalises };
-  };
+export function patternsOf(outer: OuterText, candidate: Entity): Pattern[] {
+  const [{ words }, { start, end, type }] = [outer, candidate];
   const before = start === 0 ? "" : `${start > 1 ? "… " : ""}${words[start - 1]}`;
   const after = end === words.length ? "" : `${words[end]}${end + 1 < words.length ? " …" : ""}`;
   return [
-    groupOf({ words, type: outerType }, { start, end, type }),
-    pattern("frame", [before, "…", after], !!process.env.FG),
-    ...(process.env.NW ? [] : [pattern("frame", [before && "…", "…", after && "…"], false)]),
+    groupOf(outer, candidate),
+    pattern("frame", type, outer.type, [before, "…", after]),
+    pattern("frame", type, outer.type, [before && "…", "…", after && "…"]),
   ];
 }
 
-export function groupOf({ words, type: outerType }: OuterText, { start, end, type }: Entity): Pattern {
-  const shape = ["", words.slice(start, end).join(" "), ""] as const;
-  return {
-    key: ["group", type, outerType, shape[1]].join("\t"),
-    kind: "group",
-    type,
-    outerType,
-    shape,
-    generalises: !process.env.NG,
-  };
+export function groupOf(outer: OuterText, { start, end, type }: Entity): Pattern {
+  return pattern("group", type, outer.type, ["", outer.words.slice(start, end).join(" "), ""]);
+}
+
+function pattern(kind: Pattern["kind"], type: string, outerType: string, shape: Pattern["shape"]): Pattern {
+  const key = [kind, type, outerType, ...shape].join("\t");
+  return { key, kind, type, outerType, shape, generalises: kind === "group" };
 }

@@ -8,18 +8,18 @@ import type { Suggester } from "./suggester";
 export const MOST_EXAMPLES = 5;
 
 /** What an answer teaches about other entities, in units of what it mends in one mention. */
-const TEACHING = +(process.env.TE ?? 1.5);
+const TEACHING = 1.5;
 /** A card also shows what no candidate foresaw, and is the only way to a complete entity. */
-const CARD_BONUS = +(process.env.CB ?? 1.2);
+const CARD_BONUS = 1.2;
 /** The share of the errors in unseen mentions that a pattern's answer mends. */
-const UNSEEN_SHARE = +(process.env.US ?? 0.5);
+const UNSEEN_SHARE = 0.5;
 
 /** Each answer has so many spans weighed again, entity by entity in turn: more at first, when one answer changes much. */
 const [MOST_WEIGHED, FEWEST_WEIGHED, SETTLING_ANSWERS] = [3000, 1000, 30];
 /** Before the first question. The commonest entities come first, and the others follow with the answers. */
 const FIRST_WEIGHED = 10_000;
 /** The order is made anew after so many answers. In between, only its top is brought up to date. */
-const [ANSWERS_PER_ORDER, TOP] = [+(process.env.AO ?? 6), 12];
+const [ANSWERS_PER_ORDER, TOP] = [6, 12];
 
 /** Something to ask: a card, or a pattern with the candidates that it shows and those that it covers unseen. */
 export type Item = {
@@ -233,8 +233,7 @@ function patternItem(pattern: Pattern, candidates: readonly OpenCandidate[]): It
   // A frame with one filler is a group.
   if (shown.length < (pattern.kind === "frame" ? 2 : 1)) return undefined;
   const right = sum(shown.map(({ score }) => score));
-  const actions =
-    1 + (+(process.env.EX ?? 0.7) * Math.min(right, shown.length - right) * (shown.length - 1)) / shown.length;
+  const actions = 1 + (0.7 * Math.min(right, shown.length - right) * (shown.length - 1)) / shown.length;
   const beyond = pattern.generalises ? UNSEEN_SHARE * sum(unseen.map(({ error, mentions }) => error * mentions)) : 0;
   const mends = sum(shown.map(({ error, mentions }) => error * mentions)) + beyond;
   return {

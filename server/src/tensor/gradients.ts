@@ -1,4 +1,5 @@
-import type { Node, Primitive } from "./primitives";
+import type { Primitive } from "./primitives";
+import type { Node } from "./tensor";
 import { fixed, type Shape } from "./shape";
 import { Tensor, topologicalOrder } from "./tensor";
 

@@ -1,4 +1,3 @@
-import type { Tensor } from "./tensor";
 import type { Floats, Values } from "./values";
 
 type None = Record<never, never>;
@@ -7,7 +6,7 @@ type None = Record<never, never>;
  * Every operation that a graph can hold, with its attributes. The gradient table and the ONNX table are typed
  * over this one, so a primitive that lacks either does not compile.
  */
-export interface Primitives {
+export interface PrimitivesOn<Tensor> {
   input: { name: string };
   constant: { values: Values };
   zeros: None;
@@ -46,20 +45,20 @@ export interface Primitives {
   pad: { axis: number; before: number; after: number };
   concat: { axis: number };
   shiftRows: { by: number };
-  gatherRows: IndexHints;
-  scatterRows: Pick<IndexHints, "distinct">;
+  gatherRows: IndexHints<Tensor>;
+  scatterRows: Pick<IndexHints<Tensor>, "distinct">;
 
   lstm: None;
   /** Its inputs are the first states, then the sequences, then whatever else `step` reads. */
-  scan: { step: Step; stateCount: number; sequenceCount: number; reverse: boolean };
+  scan: { step: Step<Tensor>; stateCount: number; sequenceCount: number; reverse: boolean };
   /** Its last input, with the way from its gradient to those of the others. */
   withGradient: { backward: (dy: Tensor) => Tensor[] };
 }
 
-export type Primitive = keyof Primitives;
+export type Primitive = keyof PrimitivesOn<unknown>;
 
 /** What is known of some indexes. Adding up repeated rows is slow, and either of these spares a gradient that. */
-export interface IndexHints {
+export interface IndexHints<Tensor> {
   /** No index repeats. */
   readonly distinct?: boolean;
   /** For each row of the table, the one place in the result that passes a gradient back to it. */
@@ -67,7 +66,4 @@ export interface IndexHints {
 }
 
 /** One step of a loop: from the states and an element of each sequence, to the next states and a row of the result. */
-export type Step = (states: Tensor[], elements: Tensor[]) => { states: Tensor[]; emit: Tensor };
-
-/** A tensor known to come from one primitive. */
-export type Node<P extends Primitive> = Tensor & { readonly op: P; readonly attributes: Primitives[P] };
+export type Step<Tensor> = (states: Tensor[], elements: Tensor[]) => { states: Tensor[]; emit: Tensor };

@@ -9,7 +9,7 @@ interface Loop {
   /** Tensors from outside the loop that `step` reads. */
   readonly uses?: readonly Tensor[];
   readonly reverse?: boolean;
-  readonly step: Step;
+  readonly step: Step<Tensor>;
 }
 
 /** A loop whose emitted tensors are stacked in the order of the input. It has no gradient of its own. */

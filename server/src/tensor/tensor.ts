@@ -1,4 +1,4 @@
-import type { IndexHints, Primitive, Primitives } from "./primitives";
+import type { IndexHints, Primitive, PrimitivesOn } from "./primitives";
 import { broadcast, fixed, product, sameShape, shapeError, type Dim, type Shape } from "./shape";
 import { floats, type Values } from "./values";
 
@@ -207,13 +207,13 @@ export class Tensor {
   }
 
   /** Rows of a matrix, in the shape of `indexes`. */
-  gatherRows(indexes: Tensor, hints: IndexHints = {}): Tensor {
+  gatherRows(indexes: Tensor, hints: IndexHints<Tensor> = {}): Tensor {
     if (this.shape.length !== 2) throw shapeError("gather rows of", this.shape);
     return Tensor.of("gatherRows", [this, indexes], [...indexes.shape, this.width], hints);
   }
 
   /** The reverse of gathering: adds each of these rows to the row of a zero matrix that its index names. */
-  scatterRows(indexes: Tensor, rows: Dim, { distinct }: IndexHints = {}): Tensor {
+  scatterRows(indexes: Tensor, rows: Dim, { distinct }: IndexHints<Tensor> = {}): Tensor {
     if (!sameShape(this.shape.slice(0, -1), indexes.shape)) throw shapeError("scatter", this.shape, indexes.shape);
     return Tensor.of("scatterRows", [this, indexes], [rows, this.width], { distinct });
   }
@@ -244,3 +244,8 @@ export function topologicalOrder(outputs: readonly Tensor[], known?: (tensor: Te
   }
   return order;
 }
+
+export type Primitives = PrimitivesOn<Tensor>;
+
+/** A tensor known to come from one primitive. */
+export type Node<P extends Primitive> = Tensor & { readonly op: P; readonly attributes: Primitives[P] };

@@ -1,4 +1,5 @@
-import type { Node, Primitive } from "../primitives";
+import type { Primitive } from "../primitives";
+import type { Node } from "../tensor";
 import { fixed, product, type Shape } from "../shape";
 import { topologicalOrder, type Tensor } from "../tensor";
 import { int8Linear } from "./int8";

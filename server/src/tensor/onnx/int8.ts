@@ -1,4 +1,4 @@
-import type { Primitives } from "../primitives";
+import type { Primitives } from "../tensor";
 import { fixed } from "../shape";
 import { floats } from "../values";
 import type { GraphWriter } from "./writer";

@@ -1,4 +1,4 @@
-import type { Node } from "../primitives";
+import type { Node } from "../tensor";
 import type { Shape } from "../shape";
 import { Tensor } from "../tensor";
 import { END, type GraphWriter } from "./writer";
