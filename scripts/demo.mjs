@@ -1,4 +1,4 @@
-// Trains on a copy of the sample corpus, prints what the model finds inside its entities, and opens it in VS Code.
+// Takes a copy of the sample corpus through docs/guide.md as far as that goes with nobody to answer, and opens it in VS Code.
 import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -17,6 +17,10 @@ const splits = ["train", "dev", "test"].flatMap((split) => [`--${split}`, `conll
 nestling(["train", "--preset", "builtin", ...splits, "--out", model], "inherit");
 useModel();
 printSuggestions(nestling(["suggest", "conll/train.conll", "--model", model], "pipe"));
+console.log("\nThe review has not begun:\n");
+nestling(["review", "conll", "--status", "--model", model], "inherit");
+console.log("\nReleasing the corpus with those suggestions, marked as predicted…");
+nestling(["release", "conll", "--predicted", "--model", model, "--out", "unreviewed"], "inherit");
 openInVsCode();
 
 function nestling(args, output) {
@@ -67,7 +71,7 @@ function openInVsCode() {
   const { status } = spawnSync("code", shell ? args.map((arg) => `"${arg}"`) : args, { shell, stdio: "ignore" });
   console.log(
     status === 0
-      ? `\nOpened ${sample} in VS Code. Trust the folder to load the model.`
-      : `\nThere is no \`code\` on the PATH. To see these in an editor, run \`npm run package\`, install nestling.vsix and open ${sample}.`,
+      ? `\nOpened ${sample} in VS Code. Trust the folder, and run "Nestling: Review the corpus".`
+      : `\nThere is no \`code\` on the PATH. To review it, run \`npm run package\`, install nestling.vsix and open ${sample}.`,
   );
 }

@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { confirm, modelChanged, painted, pick, save } from "../../server/src/protocol/editor";
-import { createClient } from "./languageClient";
+import { createClient, keepKeysInOrder } from "./languageClient";
 import { ModelStatusItem } from "./modelStatus";
 import { Painter } from "./painter";
 import { askInDialog, askInQuickPick } from "./questions";
@@ -34,6 +34,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   });
 
   await client.start();
+  await keepKeysInOrder(context);
   registerRuns(context, client);
   registerReview(context, client);
   registerSample(context);

@@ -1,4 +1,4 @@
-import { Uri, window, workspace, type ExtensionContext } from "vscode";
+import { commands, Uri, window, workspace, type ExtensionContext } from "vscode";
 import { LanguageClient, TransportKind, type Location } from "vscode-languageclient/node";
 import { trustGranted, type InitializationOptions } from "../../server/src/protocol/editor";
 import { vagueLanguages } from "./recognition";
@@ -10,6 +10,8 @@ const documentSelector = [
   { scheme: "file", pattern: "**/*.{txt,ann,out,tsv,csv,jsonl,ndjson,conf}" },
   { scheme: "file", pattern: "**/nestling.json" },
 ];
+
+const REHEARSAL = Symbol();
 
 export function createClient(context: ExtensionContext): LanguageClient {
   let lastCommand: Promise<unknown> = Promise.resolve();
@@ -34,6 +36,7 @@ export function createClient(context: ExtensionContext): LanguageClient {
         // The palette and keys pass no argument and menus pass a Uri: for all of them the selection is meant.
         // Each command waits for the one before, which may still be moving the cursor.
         executeCommand: (command, args, next) => {
+          if (args[0] === REHEARSAL) return;
           const run = (): unknown => next(command, args.length === 0 || args[0] instanceof Uri ? selection() : args);
           return (lastCommand = lastCommand.then(run, run));
         },
@@ -47,6 +50,12 @@ export function createClient(context: ExtensionContext): LanguageClient {
   };
   context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(() => client.sendNotification(trustGranted)));
   return client;
+}
+
+/** VS Code delays the first use of each command, so that a later key could overtake it. This uses up those first times. */
+export async function keepKeysInOrder({ extension }: ExtensionContext): Promise<void> {
+  const { contributes } = extension.packageJSON as { contributes: { keybindings: { command: string }[] } };
+  for (const { command } of contributes.keybindings) await commands.executeCommand(command, REHEARSAL);
 }
 
 /** The editor applies its proxy settings only within its own process, and encoders are downloaded in another. */

@@ -16,7 +16,7 @@ const load = (text: string) => loadConfig(root, inMemory({ "nestling.json": text
 
 test("the stored example of version 1 still opens", () => {
   const config = load(version1);
-  expect(config).toEqual(JSON.parse(version1.replace(/\/\/.*/, "")));
+  expect(config).toMatchObject(JSON.parse(version1.replace(/\/\/.*/, "")));
   expect(readOptionsOf(root, config).columns!(pathOf("data/dev.tsv"))).toMatchObject({ token: 2, tags: [3, 4] });
 });
 

@@ -79,7 +79,7 @@ test("a card reads one mention and decides the others in bulk, and a later card 
     ["in Hong", "to Hong"]
       .map((words) => core.find(words).labels)
       .map((labels) => labels.entities.slice(1).map((each) => provenanceOf(each, labels)));
-  const group = core.review.recall("group\tLOC\tMISC\tHong", {});
+  const group = core.review.recall("group\tLOC\tMISC\t\tHong\t", {});
   await core.answer(group, { accept: true });
   expect(provenances()).toEqual([["read"], ["bulk"]]);
   await core.answer(core.next(), { inner: [] });
@@ -126,7 +126,7 @@ test("blind answers give an estimate, of the labels alone too, that is exact onc
     for (let card; count-- > 0 && (card = core.next({ mode: "blind" }));)
       await core.answer(card, rightAnswer(card, goldOf));
   };
-  await answerBlind(4);
+  await answerBlind(10);
   const { low, high } = core.review.status(true).estimate.f1;
   expect(finishedF1(core)).toSatisfy((f1) => low <= f1 && f1 <= high && high - low > 0.05);
   expect(core.review.estimateOf(false).recall.value).toBeLessThan(core.review.estimateOf(true).recall.value);

@@ -5,7 +5,7 @@ import type { FormatName } from "../formats/annotatedFile";
 import { documentsBySource } from "../formats/sources";
 import { counted } from "../formats/wording";
 import { alignColumns, percent } from "./columns";
-import { acceptScoredOption, formatOption, readInput } from "./input";
+import { acceptScoredOption, asGiven, formatOption, readInput } from "./input";
 
 export function addStatsCommand(program: Command): void {
   program
@@ -19,7 +19,7 @@ export function addStatsCommand(program: Command): void {
     .action((paths: string[], options: { json?: boolean; format?: FormatName }) => {
       const { files, documents, problems } = readInput(paths, options);
       const statistics = statisticsOf(documents);
-      const profile = profileOf(documentsBySource(files));
+      const profile = profileOf(documentsBySource(files, (path) => asGiven(path, paths)));
       const readAs = [...countEach(files.map((file) => file.assumed))].map(([layout, count]) => ({
         layout,
         files: count,

@@ -122,7 +122,8 @@ export class BlindPools {
         },
       ];
     };
-    if (stood) return chance && risk ? against(stood, riskNow / risk / chance) : [];
+    // Expected errors also rise, when answers bring hidden ones to light. The true number does not rise with them.
+    if (stood) return chance && risk ? against(stood, Math.min(1, riskNow / risk) / chance) : [];
     // An audit drew evenly and has taught nothing, so today's suggestions for its bare entity are a fair sample.
     const bare = { ...mention, sentence: { ...mention.sentence, labels: undecided(mention.sentence) } };
     return against(

@@ -4,6 +4,12 @@ import type { Estimate, Estimated } from "../protocol/questions";
 
 const Z_95 = 1.959964;
 
+/** Student's t for 95%, by Fisher's expansion. Few answers say little about their own spread. */
+function quantileFor(answers: number): number {
+  const [z, freedom] = [Z_95, Math.max(1, answers - 1)];
+  return z + (z ** 3 + z) / (4 * freedom) + (5 * z ** 5 + 16 * z ** 3 + 3 * z) / (96 * freedom ** 2);
+}
+
 /** One blind answer against what stood before it. */
 export interface Finding {
   readonly spurious: number;
@@ -35,6 +41,7 @@ export function estimate(all: readonly Pool[]): Estimate | null {
   );
   const missing = Math.max(0, omitted + total((each) => each.missing));
   const right = standing - spurious;
+  const t = quantileFor(sum(pools.map(({ findings }) => findings.length)));
 
   /** One less the share of errors in `whole`, where one more error of each kind would add so much to that share. */
   const figure = (errors: number, whole: number, perSpurious: number, perMissing: number): Estimated => {
@@ -50,7 +57,7 @@ export function estimate(all: readonly Pool[]): Estimate | null {
       ...pools.map(({ findings }) => mean(findings.map(({ weight }) => weight)) / findings.length / whole),
     );
     const unit = loss > 0 && variance > 0 ? variance / loss : typical;
-    const [centre, reach] = [loss + (Z_95 ** 2 * unit) / 2, Z_95 * Math.sqrt(loss * unit + (Z_95 * unit) ** 2 / 4)];
+    const [centre, reach] = [loss + (t ** 2 * unit) / 2, t * Math.sqrt(loss * unit + (t * unit) ** 2 / 4)];
     const score = (lost: number): number => Math.min(1, Math.max(0, 1 - lost));
     return { value: score(loss), low: score(centre + reach), high: score(centre - reach) };
   };
