@@ -62,8 +62,9 @@ editorTest(
     await editor.runCommand("Nestling: Review the corpus");
     await panel.locator(".progress").waitFor();
     await expect.poll(() => panel.locator("body").evaluate(() => document.hasFocus())).toBe(true);
+    await press("a");
     await confirm();
-    expect(onDisk("conll/train.conll")).toContain("|B-LOC\n");
+    expect(onDisk("conll/train.conll").includes("|B-LOC\n")).toBe(true);
 
     // A correction outlives a reload of the window.
     await press("ArrowDown", "Space");
