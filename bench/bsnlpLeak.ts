@@ -1,4 +1,4 @@
-/** Asks whether a BSNLP run's test score comes from memory. docs/multi-source.md has the results. */
+/** Asks whether a BSNLP run's test score comes from memory. docs/results.md has the results. */
 import { Command } from "commander";
 import { shareOf } from "../server/src/base/collections";
 import { alignColumns, percent } from "../server/src/cli/columns";

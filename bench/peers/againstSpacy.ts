@@ -41,11 +41,11 @@ export async function compareWithSpacy(splits: Splits, minutes: number, setting:
       ...MILESTONES.map((least) => curve.find(({ f1 }) => f1 >= least)?.seconds.toFixed(0) ?? "never"),
       curve.at(-1)!.seconds.toFixed(0),
       Math.round(test.flatMap(({ tokens }) => tokens).length / seconds),
-      ...[scores.within, scores.out].map(({ f1 }) => percent(f1)),
+      percent(scores.out.f1),
     ];
   });
   const milestones = MILESTONES.map((f1) => `s to ${100 * f1}`);
-  return alignColumns([["", ...milestones, "s in all", "Words/s", "Within F1", "Out F1"], ...rows]);
+  return alignColumns([["", ...milestones, "s in all", "Words/s", "Out F1"], ...rows]);
 }
 
 async function nestling({ train, dev }: Splits, test: readonly LabelledSentence[], setting: Setting): Promise<Contest> {

@@ -11,7 +11,7 @@ import { Pass } from "../pass";
 import { tagsFor } from "../tagging";
 import { sentenceLayout } from "./sentenceLayout";
 
-/** One file is the handier, but protobufjs cannot write a message of 1 GiB. */
+/** One file is the handier, but from 1 GiB protobufjs copies the whole message for each field, and 2 GB is the limit. */
 const MAX_EMBEDDED_BYTES = 1e9;
 
 /** The files of a model that any ONNX runtime can run, by name. docs/export.md describes them. */
