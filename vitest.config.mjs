@@ -11,6 +11,7 @@ export default defineConfig({
       ORT_DISABLE_TELEMETRY: "1",
       // Source that is imported by a test has no worker.js beside it.
       NESTLING_WORKER: fileURLToPath(new URL("dist/worker.js", import.meta.url)),
+      NESTLING_CLI: fileURLToPath(new URL("dist/cli.js", import.meta.url)),
     },
     // Generous, because a timeout here only catches a hang: speed belongs in bench/.
     testTimeout: 600_000,

@@ -23,7 +23,7 @@ test("formats may differ, and every type gets its own scores", async () => {
     byType: { LOC: { overall: { f1: 0.5 } }, ORG: { overall: { f1: 1 } } },
   });
   const { stdout } = await evaluate(files, "gold.conll", "pred.jsonl", "--flat");
-  expect(stdout).toMatch(/overall +100.0 +50.0 +66.7.*\nLOC +- +0.0 .*Lenient mode/s);
+  expect(stdout).toMatch(/overall +100.0 +50.0 +66.7.*\nLOC +0.0 +0.0 .*Lenient mode/s);
 });
 
 test("an entity that begins with I- counts in lenient mode and not in strict mode", async () => {

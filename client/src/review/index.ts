@@ -28,6 +28,7 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
       answer: (params) => server("answer", params),
       undo: (params) => server("undo", params),
       history: (params) => server("history", params),
+      agreement: (params) => server("agreement", params),
       takeBack: (params) => server("takeBack", params),
       changeRule: (params) => server("changeRule", params),
       release: (params) => server("release", params),

@@ -1,6 +1,7 @@
 import { Option, type Command } from "commander";
 import { UserError } from "../base/errors";
 import { flatten, sentencesOf, type Document, type Sentence } from "../corpus/document";
+import { nested } from "../corpus/nesting";
 import { schemeNames, type SchemeName } from "../corpus/schemes";
 import { sameEntity, type Entity } from "../corpus/span";
 import type { FormatName } from "../formats/annotatedFile";
@@ -12,6 +13,7 @@ import { readLabels } from "../project/read";
 import { align, type Side } from "../scoring/alignment";
 import { scoreByType, scoreNested, type NestedScores } from "../scoring/nested";
 import { alignColumns, percent } from "./columns";
+import { formatError, locateErrors } from "./errorList";
 import { evaluateBsnlp } from "./evaluateBsnlp";
 import { formatOption, readInput } from "./input";
 import { nestedTable } from "./nestedTable";
@@ -22,6 +24,7 @@ interface Options {
   readonly metric: "nested" | "bsnlp";
   readonly flat?: boolean;
   readonly strict?: SchemeName;
+  readonly errors?: boolean;
   readonly json?: boolean;
   readonly format?: FormatName;
 }
@@ -46,6 +49,7 @@ export function addEvaluateCommand(program: Command): void {
         schemeNames,
       ),
     )
+    .addOption(new Option("--errors", "list each difference, with its place in the gold files"))
     .option("--json", "print JSON")
     .addOption(formatOption())
     .addHelpText("after", "\nExample:\n  nestling evaluate --gold test.conll --pred predicted.jsonl")
@@ -55,6 +59,8 @@ export function addEvaluateCommand(program: Command): void {
           "error: required option '--pred <path...>' not specified, and --gold has no column of predictions",
         );
       }
+      if (given.errors && given.metric === "bsnlp")
+        command.error("error: --errors lists spans, which --metric bsnlp does not compare");
       const options = { ...given, pred: given.pred ?? given.gold };
       return options.metric === "bsnlp" ? evaluateBsnlp(options) : evaluateNested(options);
     });
@@ -67,29 +73,47 @@ function hasPredictions({ gold, format }: Omit<Options, "pred">): boolean {
   );
 }
 
-function evaluateNested({ gold, pred, flat, strict, json, format }: Options): void {
+function evaluateNested({ gold, pred, flat, strict, errors, json, format }: Options): void {
   let hasColumns = false;
-  const read = (paths: string[], acceptScored = false): Side => {
+  const read = (paths: string[], acceptScored = false): Side & { files: readonly LabelledFile[] } => {
     const { files } = readInput(paths, { format, acceptScored, side: acceptScored ? "predicted" : "gold" });
     hasColumns ||= files.some((file) => file.format === "conll");
     const documents = files
       .flatMap((file) => (strict ? withoutBroken(file, strict) : file.documents))
       .map(({ id, sentences }) => ({ id, sentences: flat ? sentences.map(flatten) : sentences }));
-    return { name: paths.join(", "), documents };
+    return { name: paths.join(", "), documents, files };
   };
-  const comparisons = align(read(gold), read(pred, true));
+  const right = read(gold);
+  const comparisons = align(right, read(pred, true));
   const scores = scoreNested(comparisons);
   if (scores.overall.gold === 0) {
     throw new UserError(`${gold.join(", ")} has no entities to score against.`, "Give the labelled files as --gold.");
   }
   const byType = scoreByType(comparisons);
   const mode = strict ? `strict ${strict}` : "lenient";
-  if (json) return console.log(JSON.stringify({ ...scores, byType: Object.fromEntries(byType), mode }, null, 2));
+  const listed = errors ? locateErrors(comparisons, right.files, gold) : undefined;
+  if (json)
+    return console.log(
+      JSON.stringify({ ...scores, byType: Object.fromEntries(byType), mode, errors: listed }, null, 2),
+    );
 
   const reading = strict
     ? `Strict mode: entities whose tags break ${strict} were discarded.`
     : "Lenient mode: an I- tag may begin an entity, as in conlleval. See --strict.";
-  console.log([nestedTable(scores), typeTable(byType), ...(hasColumns ? [reading] : [])].join("\n\n"));
+  const isFlat = comparisons.every(({ gold, predicted }) => nested(gold).length + nested(predicted).length === 0);
+  const tables = isFlat ? [flatTable(scores, byType)] : [nestedTable(scores), typeTable(byType)];
+  const lines = listed?.length ? [listed.map(formatError).join("\n")] : [];
+  console.log([...lines, ...tables, ...(hasColumns ? [reading] : [])].join("\n\n"));
+}
+
+/** Plain NER scores. Between flat files, "within" would only count the entities that were cut short. */
+function flatTable(scores: NestedScores, byType: readonly (readonly [string, NestedScores])[]): string {
+  const rows = [["overall", scores] as const, ...byType].map(([name, { overall }]) => [
+    name,
+    ...[overall.precision, overall.recall, overall.f1].map(percent),
+    ...[overall.correct, overall.predicted, overall.gold],
+  ]);
+  return alignColumns([["", "precision", "recall", "F1", "correct", "predicted", "gold"], ...rows]);
 }
 
 /** The labels, less those whose tags break the scheme. */

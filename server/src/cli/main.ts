@@ -2,11 +2,14 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { codeOf, messageOf } from "../base/errors";
 import { writeOutputWholly } from "../base/writing";
+import { addAgreeCommand } from "./agree";
 import { addCheckCommand } from "./check";
 import { addConvertCommand } from "./convert";
+import { addDoubtsCommand } from "./doubts";
 import { addEvaluateCommand } from "./evaluate";
 import { addExportCommand } from "./export";
 import { addLspCommand } from "./lsp";
+import { addMergeCommands } from "./merge";
 import { addPredictCommand } from "./predict";
 import { addReadingOptions } from "./readingOptions";
 import { addReleaseCommands } from "./release";
@@ -33,6 +36,9 @@ for (const addCommand of [
   addSuggestCommand,
   addReviewCommand,
   addReleaseCommands,
+  addDoubtsCommand,
+  addAgreeCommand,
+  addMergeCommands,
   addTrainCommand,
   addPredictCommand,
   addEvaluateCommand,

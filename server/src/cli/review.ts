@@ -12,6 +12,7 @@ import type { Focus } from "../protocol/reviewPanel";
 import type { Review } from "../review/review";
 import { shown } from "../review/wire";
 import { alignColumns, percent } from "./columns";
+import { doubtOptions } from "./doubts";
 import { formatOption } from "./input";
 import { deviceOption, threadsOption } from "./runOptions";
 import { startReview, type ReviewOptions } from "./startReview";
@@ -22,6 +23,7 @@ interface Options extends ReviewOptions {
   readonly undo?: boolean;
   readonly json?: boolean;
   readonly blind?: boolean;
+  readonly doubts?: boolean;
 }
 
 const EXAMPLES = `
@@ -43,6 +45,7 @@ export function addReviewCommand(program: Command): void {
     .addOption(new Option("--status", "print how much is complete, and the estimate of the corpus").conflicts("undo"))
     .option("--undo", "take back your latest step")
     .option("--blind", "ask only blind cards, which measure the corpus and label dev and test")
+    .addOption(new Option("--doubts", "ask only about outermost labels that are probably wrong").conflicts("blind"))
     .option("--author <name>", "who answers (default: git's user.name)")
     .option("--model <dir>", "the folder of a run, whose scores then count as evidence")
     .option("--seed <text>", "draw other blind cards")
@@ -64,10 +67,14 @@ async function run(paths: string[], options: Options, command: Command): Promise
   if (options.status)
     return console.log(options.json ? JSON.stringify(review.status(true), null, 2) : statusTable(review.status(true)));
   const ids = new Map(files.map(({ textPath, documents }) => [textPath, documents.map(({ id }) => id)]));
+  if (options.doubts) {
+    const sentences = review.suggester.corpus.sentences.filter(({ path }) => ids.has(path));
+    await review.doubts.prepare({ mode: "doubts" }, await doubtOptions(sentences, options));
+  }
   await converse(
     review,
     writer,
-    { mode: options.blind ? "blind" : "queue" },
+    { mode: options.doubts ? "doubts" : options.blind ? "blind" : "queue" },
     ({ path, at }) => ids.get(path)![at.documentIndex]!,
   );
 }

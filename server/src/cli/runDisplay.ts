@@ -48,7 +48,7 @@ export class RunDisplay {
     console.error(text);
   }
 
-  private progress(share: number, status: string): void {
+  progress(share: number, status: string): void {
     if (process.stderr.isTTY) {
       if (!this.bar) {
         this.bar = new SingleBar({ format: "{bar} {percentage}% {status}", barsize: 20, clearOnComplete: true });

@@ -44,6 +44,8 @@ const decisionSchema = z.object({
   inBulk: z.boolean().optional(),
   /** A reject otherwise covers the span with any type. */
   typeOnly: z.boolean().optional(),
+  /** The accepted label was there already. The decision lasts as long as the label, and undoing it leaves the label. */
+  confirms: z.boolean().optional(),
   /** The author saw no proposal. */
   blind: blindSchema.optional(),
   /** Opposed decisions that the author knew of. Those that were made unawares are a dispute. */

@@ -34,7 +34,7 @@ export function undecided({ tokens, entities }: LabelledSentence): SentenceLabel
 export function settle({ tokens, entities: written }: LabelledSentence, logged: readonly Decision[]): SentenceLabels {
   const has = (all: readonly Entity[], entity: Entity): boolean => all.some((other) => sameEntity(other, entity));
   const isInForce = (decision: Decision): boolean =>
-    !decision.inCorpus || has(written, decision) === (decision.verdict === "accept");
+    !isTiedToCorpus(decision) || has(written, decision) === (decision.verdict === "accept");
   // To add or remove one entity amends a complete answer, and leaves the rest of it standing.
   const displaces = (later: Decision, earlier: Decision): boolean =>
     overrules(later, earlier) && (earlier.verdict !== "complete" || later.verdict === "complete");
@@ -44,14 +44,18 @@ export function settle({ tokens, entities: written }: LabelledSentence, logged: 
     for (const earlier of logged) if (displaces(later, earlier)) overruled.add(earlier);
   }
   const current = logged.filter((decision) => !overruled.has(decision));
-  // A merge can keep only one of two labels that clash, and the other's author has not changed their mind.
-  const clashes = (a: Decision, b: Decision): boolean =>
-    a.verdict === "accept" && b.verdict === "accept" && a.author !== b.author && isInForce(b) && opposed(a, b);
+  // A merge can keep only one of two changes that clash, and the other's author has not changed their mind.
+  const clashes = (lost: Decision, kept: Decision): boolean =>
+    (kept.inCorpus === true || (lost.verdict === "accept" && kept.verdict === "accept")) &&
+    lost.author !== kept.author &&
+    isInForce(kept) &&
+    !overrules(lost, kept) &&
+    opposed(lost, kept);
   const live = current.filter((one) => isInForce(one) || current.some((other) => clashes(one, other)));
 
   const disputes = disputesAmong(live, written);
   const disputed = disputes.flatMap(({ entities }) => entities);
-  const accepted = live.filter(({ verdict, inCorpus }) => verdict === "accept" && !inCorpus).map(entityOf);
+  const accepted = live.filter((one) => one.verdict === "accept" && !isTiedToCorpus(one)).map(entityOf);
   const all = distinctEntities([...written, ...accepted]).filter((entity) => !has(disputed, entity));
   const entities = sameItems(all, written) ? written : all;
   const rejections = live.filter(({ verdict }) => verdict === "reject");
@@ -72,6 +76,10 @@ export function settle({ tokens, entities: written }: LabelledSentence, logged: 
     decisions,
     history: logged.filter((decision) => overruled.has(decision) || decisions.includes(decision)),
   };
+}
+
+function isTiedToCorpus({ inCorpus, confirms }: Decision): boolean {
+  return inCorpus === true || confirms === true;
 }
 
 type Statement = Pick<Decision, "verdict" | "start" | "end" | "type" | "inner">;

@@ -53,11 +53,11 @@ export function planStep(workspace: Workspace, project: Project, step: Step, aut
       // To accept what is a label already decides nothing, and undoing it must not remove that label.
       const isIdle =
         ruling.verdict === "accept" && labels.at(ruling.at).entities.some((each) => sameEntity(each, ruling.entity));
-      if (isIdle && !step.isWritten) continue;
+      if (isIdle && !step.isWritten && !ruling.confirms) continue;
       const held = sentenceAt(file.documents, ruling.at)!.entities.find((each) => sameEntity(each, ruling.entity));
       const isLabel = held !== undefined && !isScored(held);
       const isWritten = ruling.verdict === "accept" && !isLabel && !unwritten.has(keyOf(ruling));
-      const inCorpus = ruling.verdict !== "complete" && (isLabel || isWritten);
+      const inCorpus = ruling.verdict !== "complete" && !ruling.confirms && (isLabel || isWritten);
       drafts.push({ ...draftOf(ruling, labels, author), file: project.nameOf(file), ...(inCorpus && { inCorpus }) });
     }
   }
@@ -106,7 +106,7 @@ function changesFor(wanted: readonly Wanted[], file: AnnotatedFile): Change[] {
 }
 
 function draftOf(ruling: Ruling, labels: FileLabels, author: string): Omit<Draft<Decision>, "file"> {
-  const { at, tokens, verdict, entity, inner, inBulk, typeOnly, blind, unaware } = ruling;
+  const { at, tokens, verdict, entity, inner, inBulk, typeOnly, blind, confirms, unaware } = ruling;
   const overruled = labels
     .at(at)
     .decisions.filter((earlier) => opposed(earlier, { ...entity, verdict, inner }))
@@ -120,6 +120,7 @@ function draftOf(ruling: Ruling, labels: FileLabels, author: string): Omit<Draft
     ...(inBulk && { inBulk }),
     ...(typeOnly && { typeOnly }),
     blind,
+    confirms,
     ...(overruled.length > 0 && { overrules: overruled.map(({ id }) => id) }),
   };
 }

@@ -32,7 +32,8 @@ export interface Target {
 }
 
 /** An accept adds the label, a reject removes it if it is one, and `complete` says that `inner` is all there is inside. */
-export interface Ruling extends Target, Pick<Decision, "verdict" | "inner" | "inBulk" | "typeOnly" | "blind"> {
+export interface Ruling
+  extends Target, Pick<Decision, "verdict" | "inner" | "inBulk" | "typeOnly" | "blind" | "confirms"> {
   /** The author could not see what others decided, so this overrules none of their own readings. */
   readonly unaware?: boolean;
 }

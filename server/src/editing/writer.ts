@@ -11,6 +11,7 @@ import { planExtraColumn } from "../formats/conll/extraColumn";
 import { isColumnFile } from "../formats/conll/read";
 import { projectFiles } from "../config/projectFiles";
 import { writeEdits } from "../formats/writeEdits";
+import { setUpMerging } from "../merging/setUp";
 import type { Project } from "../project/project";
 import type { Workspace } from "../project/workspace";
 import { Declined, type Editor } from "./editor";
@@ -32,6 +33,8 @@ export interface ApplyOptions {
 /** The one way in which Nestling changes a corpus or its decisions. */
 export class Writer {
   private readonly gitAuthors = new Map<Project, string>();
+  /** How many files a project had when git was last told to merge them. */
+  private readonly mergedFiles = new Map<Project, number>();
 
   /** @param statedAuthor Overrides git's user.name, unless it gives nothing. */
   constructor(
@@ -146,6 +149,19 @@ export class Writer {
 
   private log(project: Project, drafts: Plan["drafts"], id: string): void {
     project.decisions.append(drafts, id, this.authorIn(project), project.config.annotators.length > 1);
+    this.prepareMerges(project);
+  }
+
+  /** A team's clone gets the merge driver with its first step. The step stands even if that fails. */
+  private prepareMerges(project: Project): void {
+    const files = project.config.annotators.length > 1 ? this.workspace.filesIn(project) : [];
+    if (files.length === (this.mergedFiles.get(project) ?? 0)) return;
+    this.mergedFiles.set(project, files.length);
+    try {
+      if (files.length > 0) setUpMerging(project.root, files);
+    } catch (error) {
+      this.editor.tell(`Git was not set up to merge labels. ${messageOf(error)}`);
+    }
   }
 
   /** With the lock in hand, an open step is a dead one. It stands if it got as far as the log. */

@@ -1,4 +1,5 @@
 import { basename, join, resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Connection } from "vscode-languageserver";
 import { UserError } from "../base/errors";
 import { projectPath } from "../base/paths";
@@ -15,6 +16,7 @@ import { Workspace } from "../project/workspace";
 import type { Handlers } from "../protocol/panel";
 import { REVIEW_CHANGED, reviewRequest, type Outcome, type ReviewServerApi } from "../protocol/reviewPanel";
 import { release } from "../release/release";
+import { agreementIn } from "../review/agreement";
 import { historyOf } from "../review/history";
 import { pageOf } from "../review/page";
 import type { Asked } from "../review/questions";
@@ -25,6 +27,7 @@ import type { Service } from "./service";
 import { paletteOf } from "./workspace/palette";
 
 const AFTER_CHANGE_MS = 600;
+const DOUBTS_WAIT_MS = 1000;
 const REQUEST = "review";
 /** The queue is weighed again whenever the model has read so many more sentences. */
 const PREDICTIONS_PER_RESCORING = 1500;
@@ -80,6 +83,9 @@ export function reviewHandlers(service: Service, onChange = (): void => {}): Han
         review.rescore();
       }
       review.skipped = new Set(skipped);
+      await Promise.race([review.doubts.prepare(focus), delay(focus.mode === "doubts" ? DOUBTS_WAIT_MS : 0)]);
+      const doubting = review.doubts.progress(focus);
+      if (doubting !== undefined) timer = setTimeout(onChange, AFTER_CHANGE_MS).unref();
       asked = new Map(pageOf(review, focus, resume).map((question) => [question.key, question]));
       const { files, project } = corpus;
       const nameOf = ({ path }: CorpusSentence): string => projectPath(project.root, path);
@@ -96,6 +102,7 @@ export function reviewHandlers(service: Service, onChange = (): void => {}): Han
           name,
           colour: paletteOf(corpus).colourOf(name, files[0]!.declaredTypes.get(name)?.colour),
         })),
+        doubting,
         unsaved: files
           .map(({ annotationPath }) => annotationPath)
           .filter((each) => service.documents.hasUnsavedChanges(each)),
@@ -118,6 +125,10 @@ export function reviewHandlers(service: Service, onChange = (): void => {}): Han
     async history({ corpus, search }) {
       const { suggester, options } = await reviewAt(corpus);
       return historyOf(suggester.corpus, options.author, search);
+    },
+    async agreement({ corpus }) {
+      const { project, files } = (await reviewAt(corpus)).suggester.corpus;
+      return agreementIn(project.labelsOfEach(files));
     },
     takeBack: ({ corpus, step }) =>
       act(async () => {

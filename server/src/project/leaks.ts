@@ -13,10 +13,11 @@ export function sharedSentences(files: readonly (AnnotatedFile & { readonly spli
   return files.flatMap(({ documents, textPath: path, split }): Problem[] => {
     const shared =
       split === "train" ? [] : sentencesOf(documents).filter(({ tokens }) => trainedOn.has(tokens.join(" ")));
-    const [first] = shared;
-    if (!first) return [];
-    const text = first.tokens.join(" ");
-    const message = `This ${split} file shares ${counted(shared.length, "sentence")} with the training files. The first is in ${basename(trainedOn.get(text)!)}: ${quote(text)}.`;
-    return [{ path, range: first.tokenRanges[0]!, severity: "warning", code: "shared-sentence", message, fixes: [] }];
+    // A dateline or a lone quotation mark would hide what matters.
+    const [longest] = shared.toSorted((a, b) => b.tokens.length - a.tokens.length);
+    if (!longest) return [];
+    const text = longest.tokens.join(" ");
+    const message = `This ${split} file shares ${counted(shared.length, "sentence")} with the training files. The longest is in ${basename(trainedOn.get(text)!)}: ${quote(text)}.`;
+    return [{ path, range: longest.tokenRanges[0]!, severity: "warning", code: "shared-sentence", message, fixes: [] }];
   });
 }

@@ -1,7 +1,7 @@
 /** The questions of a review and their answers, as the panel and `nestling review --jsonl` see them. */
 import type { Entity } from "../corpus/span";
 
-export type QuestionKind = "card" | "blind" | "group" | "frame" | "dispute";
+export type QuestionKind = "card" | "blind" | "group" | "frame" | "dispute" | "doubt";
 
 /** A label that is already there has the score 1. */
 export interface Proposed extends Entity {
@@ -30,7 +30,10 @@ export interface Question {
   readonly examples: readonly Example[];
   /** Of a group or frame, such as "Bank of [LOC …]". */
   readonly pattern?: string;
+  /** Of a dispute. A doubt has two, with no authors: the labels as they stand, and their correction. */
   readonly sides?: readonly Side[];
+  /** Of a doubt, in sentences. */
+  readonly evidence?: readonly string[];
 }
 
 export type Answer =

@@ -1,5 +1,6 @@
 import type { Rule } from "../corpus/rules";
 import type { Entity } from "../corpus/span";
+import type { Agreement } from "./agreement";
 import type { Answer, Question, ReviewStatus } from "./questions";
 
 /** Any file of the corpus. Without one, the server takes the corpus that was last worked in. */
@@ -10,7 +11,7 @@ interface About {
 /** Which questions are wanted. */
 export interface Focus {
   /** `measure` and `heldOut` ask blind cards from the training split, or from dev and test, and `blind` from both. */
-  readonly mode?: "queue" | "cards" | "blind" | "measure" | "heldOut";
+  readonly mode?: "queue" | "cards" | "blind" | "measure" | "heldOut" | "doubts";
   readonly outerType?: string;
   /** Gives a card for each outer entity that has these words, complete ones too. */
   readonly search?: string;
@@ -24,6 +25,7 @@ export interface ReviewServerApi {
   answer(params: About & { readonly answers: readonly { readonly id: string; readonly answer: Answer }[] }): Outcome;
   undo(params: About): Outcome;
   history(params: About & { readonly search: string }): History;
+  agreement(params: About): Agreement;
   takeBack(params: About & { readonly step: string }): Outcome;
   changeRule(params: About & { readonly rule: Rule; readonly removed: boolean }): Outcome;
   /** `out` is relative to the project. */
@@ -72,6 +74,8 @@ export interface Page {
   readonly questions: readonly Question[];
   /** The commonest first. */
   readonly types: readonly { readonly name: string; readonly colour: string }[];
+  /** From 0 to 1, while the doubts that were asked for are still being sought. */
+  readonly doubting?: number;
   /** Open files that hold answers which are not on disk yet. */
   readonly unsaved: readonly string[];
 }

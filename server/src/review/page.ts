@@ -10,7 +10,9 @@ export function pageOf(review: Review, focus: Focus, resume: readonly string[] =
   const page: Asked[] = [];
   let rows = 0;
   for (const question of review.questions(focus)) {
-    rows += question.sides?.length ?? (question.pattern === undefined ? 1 : question.examples.length);
+    rows +=
+      (question.evidence ? 3 : question.sides?.length) ??
+      (question.pattern === undefined ? 1 : question.examples.length);
     if (rows > ROWS && page.length > 0) break;
     page.push(question);
   }

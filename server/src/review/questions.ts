@@ -19,6 +19,7 @@ export interface Asked {
   readonly examples: readonly (Mention & { readonly proposed: readonly Proposed[] })[];
   readonly pattern?: string;
   readonly sides?: readonly Side[];
+  readonly evidence?: readonly string[];
   /** @throws UserError for an answer that does not fit the question. */
   rulingsFor(answer: unknown): Ruling[];
 }

@@ -10,6 +10,7 @@ import { keyOf, outerText } from "../ranking/outerText";
 import { blindCardFor, blindKey, cardFor, patternQuestion } from "./asking";
 import { BlindPools, standingIn, type PoolName } from "./blind";
 import { disputesIn } from "./disputes";
+import { DoubtQueue } from "./doubtQueue";
 import { estimate } from "./estimate";
 import { isComplete, isOpen, OuterEntities, type Mention, type OuterEntity } from "./outerEntities";
 import type { Asked } from "./questions";
@@ -31,6 +32,7 @@ const EVERYTHING: QueueFilter = { entity: () => true, item: () => true };
 /** Chooses what to ask about a corpus, and says what step an answer means. It shows nothing and writes nothing. */
 export class Review {
   readonly entities: OuterEntities;
+  readonly doubts: DoubtQueue;
   /** The keys of the questions that were passed over. */
   skipped: ReadonlySet<string> = new Set();
   private readonly queue: Queue;
@@ -43,6 +45,7 @@ export class Review {
     readonly options: ReviewOptions,
   ) {
     this.entities = new OuterEntities(suggester.corpus, options.paths);
+    this.doubts = new DoubtQueue(suggester.corpus, options.paths);
     this.queue = new Queue(this.entities, suggester, options.threshold);
   }
 
@@ -120,6 +123,7 @@ export class Review {
 
   dispose(): void {
     this.entities.dispose();
+    this.doubts.dispose();
   }
 
   private update(): void {
@@ -130,6 +134,7 @@ export class Review {
   private *candidates(focus: Focus, given: ReadonlySet<string>): Generator<Asked> {
     const { mode = "queue", search } = focus;
     if (search?.trim()) return yield* this.found(focus);
+    if (mode === "doubts") return yield* this.doubts.questions(focus, this.shares());
     if (mode === "blind") return yield* this.blindCards(["train", "heldOut"], given);
     if (mode === "measure" || mode === "heldOut")
       return yield* this.blindCards([mode === "measure" ? "train" : mode], given);
@@ -141,7 +146,15 @@ export class Review {
       .awaitedAmong(this.entities.byKey.values())
       .filter((each) => !this.skipped.has(blindKey(sharedMention(each))));
     if (shared.length > 0 && this.isSharedCardDue()) yield this.sharedCard(shared.shift()!);
+    // One doubt a page, and the others when all else is done.
+    const doubts = (): Iterable<Asked> => (mode === "queue" ? this.doubts.questions(focus, this.shares()) : []);
+    for (const doubt of doubts()) {
+      if (this.skipped.has(doubt.key)) continue;
+      yield doubt;
+      break;
+    }
     for (const item of this.queue.items(this.filterFor(focus))) yield this.questionFor(item);
+    yield* doubts();
     for (const entity of shared) yield this.sharedCard(entity);
     if (mode === "queue") yield* this.blindCards(["heldOut"], given);
   }

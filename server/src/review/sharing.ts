@@ -3,11 +3,13 @@ import type { Config } from "../config/config";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { wholeAnswers, type Mention, type OuterEntity } from "./outerEntities";
 
+type Worded = Pick<OuterEntity, "words">;
+
 /** Shares the outer entities out by a hash of their words, so that every clone comes to the same answer with no server. */
 export class Sharing {
   private readonly annotators: readonly string[];
   private readonly overlap: number;
-  private readonly draws = new WeakMap<OuterEntity, readonly [owner: number, chance: number]>();
+  private readonly draws = new WeakMap<Worded, readonly [owner: number, chance: number]>();
 
   /** @throws UserError for an author who is not among several annotators. */
   constructor(
@@ -26,6 +28,11 @@ export class Sharing {
   /** Whether its cards, groups and frames are this author's to answer. */
   isOwn(entity: OuterEntity): boolean {
     return this.annotators.length < 2 || (this.nameAt(entity, 0) === this.author && !this.isAwaited(entity));
+  }
+
+  /** Whether doubts about these words are this author's to answer. */
+  hasWords(words: readonly string[]): boolean {
+    return this.annotators.length < 2 || this.nameAt({ words }, 0) === this.author;
   }
 
   /** Whether this author has yet to answer its shared blind card, and so must see nothing of what lies inside it. */
@@ -50,11 +57,11 @@ export class Sharing {
     return shared < this.overlap * (all + 1);
   }
 
-  private nameAt(entity: OuterEntity, offset: number): string {
+  private nameAt(entity: Worded, offset: number): string {
     return this.annotators[(this.drawOf(entity)[0] + offset) % this.annotators.length]!;
   }
 
-  private drawOf(entity: OuterEntity): readonly [number, number] {
+  private drawOf(entity: Worded): readonly [number, number] {
     let draw = this.draws.get(entity);
     if (!draw) {
       const hash = fingerprintOf({ tokens: entity.words });

@@ -5,7 +5,7 @@ import type { Asked } from "./questions";
 
 /** All that whoever answers may see of a question. */
 export function shown(
-  { kind, mentions, examples, pattern, sides }: Asked,
+  { kind, mentions, examples, pattern, sides, evidence }: Asked,
   id: string,
   documentIdOf: (sentence: CorpusSentence) => string,
 ): Question {
@@ -21,5 +21,6 @@ export function shown(
       proposed: proposed.map((each) => ({ ...each, score: Math.round(1000 * each.score) / 1000 })),
     })),
     sides,
+    evidence,
   };
 }

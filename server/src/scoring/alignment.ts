@@ -9,16 +9,29 @@ export interface Side {
   readonly documents: readonly { readonly id: string; readonly sentences: readonly LabelledSentence[] }[];
 }
 
-const SAME_TEXT = "Predictions must be for the same text, in the same order.";
+/** Where a token begins in a stretch. Sentences count through all of its side's documents. */
+export interface TokenStart {
+  readonly offset: number;
+  readonly sentenceIndex: number;
+  readonly tokenIndex: number;
+}
+
+/** Whole sentences on both sides. Its entities count the characters of `text`, which has no white space. */
+export interface Stretch extends Comparison {
+  readonly text: string;
+  readonly goldTokens: readonly TokenStart[];
+}
+
+const SAME_TEXT = "Both sides must have the same text, in the same order.";
 
 /**
  * Pairs gold and predicted entities by the characters they cover, white space aside. The two sides may therefore split
  * tokens and sentences differently, as two BRAT annotations of one text do.
  * @throws UserError at the first place where the texts differ.
  */
-export function align(gold: Side, predicted: Side): Comparison[] {
+export function align(gold: Side, predicted: Side): Stretch[] {
   const [goldText, predictedText] = [new Reader(gold), new Reader(inOrderOf(gold, predicted))];
-  const comparisons: Comparison[] = [];
+  const comparisons: Stretch[] = [];
   while (!goldText.isDone || !predictedText.isDone) {
     // Sentences are gathered until both sides end one at the same character.
     let agreed = 0;
@@ -33,7 +46,8 @@ export function align(gold: Side, predicted: Side): Comparison[] {
         throw new UserError(`${goldText.describe(agreed)}, but ${predictedText.describe(agreed)}.`, SAME_TEXT);
       }
     } while (goldText.text.length !== predictedText.text.length);
-    comparisons.push({ gold: goldText.take(), predicted: predictedText.take() });
+    const { text, starts: goldTokens } = goldText;
+    comparisons.push({ text, goldTokens, gold: goldText.take(), predicted: predictedText.take() });
   }
   return comparisons;
 }
@@ -51,7 +65,7 @@ class Reader {
   readonly name: string;
   text = "";
   private entities: Entity[] = [];
-  private starts: { offset: number; sentenceIndex: number; tokenIndex: number }[] = [];
+  starts: TokenStart[] = [];
   private readonly sentences: readonly LabelledSentence[];
   private next = 0;
 

@@ -4,6 +4,7 @@ import type { Focus } from "../../../server/src/protocol/reviewPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
 import { Busy, Empty, Notice } from "../shared/states";
 import { Button } from "../shared/toolkit";
+import { AgreementView } from "./agreementView";
 import { HistoryView } from "./historyView";
 import { host } from "./host";
 import { keyHelp, press } from "./keys";
@@ -36,10 +37,15 @@ const modes: readonly { mode: NonNullable<Focus["mode"]>; label: string; about: 
     label: "Dev and test",
     about: "Mark all that lies inside each entity. Each answer labels this one mention.",
   },
+  {
+    mode: "doubts",
+    label: "Doubts",
+    about: "These outermost labels may be wrong. Press 1 if one is right or 2 to correct it, then Enter.",
+  },
 ];
 
 /** Views that are no questions. */
-const views = { Release: ReleaseView, History: HistoryView };
+const views = { Agreement: AgreementView, Release: ReleaseView, History: HistoryView };
 
 export function App(): VNode {
   const [, redraw] = useState({});
@@ -163,7 +169,8 @@ function Filters({
 
 function Questions({ session }: { session: Session }): VNode {
   const { skipped, focus } = session.bookmark;
-  const { questions } = session.page!;
+  const { questions, doubting } = session.page!;
+  if (doubting !== undefined) return <Busy>Looking for wrong labels: {Math.floor(100 * doubting)}%</Busy>;
   if (questions.length > 0)
     return (
       <>

@@ -7,7 +7,14 @@ import { Sentence } from "./sentence";
 import type { Session } from "./session";
 import { TypeChoice } from "./typeChoice";
 
-const titles = { card: "Card", blind: "Blind card", group: "Group", frame: "Frame", dispute: "Dispute" };
+const titles = {
+  card: "Card",
+  blind: "Blind card",
+  group: "Group",
+  frame: "Frame",
+  dispute: "Dispute",
+  doubt: "Doubt",
+};
 
 export function QuestionView({ question, session }: { question: Question; session: Session }): VNode {
   const { kind, pattern, mentions, examples } = question;
@@ -74,12 +81,21 @@ function RowView({ row, session }: { row: Row; session: Session }): VNode {
           tabIndex={-1}
           onClick={() => act(() => session.correct(row, side))}
         >
-          <kbd>{side + 1}</kbd> {authors.join(", ")}
+          <kbd>{side + 1}</kbd> {question.kind === "doubt" ? ["It is right", "Correct it"][side] : authors.join(", ")}
         </button>
         <Sentence example={example} inner={inner} colourOf={colourOf} />
       </div>
     ));
-    return frame(<div class="grow">{sides}</div>);
+    return frame(
+      <div class="grow">
+        {sides}
+        {question.evidence?.map((line) => (
+          <p class="muted" dir="auto">
+            {line}
+          </p>
+        ))}
+      </div>,
+    );
   }
   const inner = innerOf(row, corrections);
   return frame(

@@ -63,7 +63,7 @@ export function Sentence({
             </span>
           );
         })}
-        <bdi class="outer-type">{outer.type}</bdi>
+        {outer.type !== "" && <bdi class="outer-type">{outer.type}</bdi>}
       </span>
       {` ${tokens.slice(outer.end, to).join(" ")}${to < tokens.length ? " …" : ""}`}
     </p>

@@ -1,0 +1,94 @@
+import { resolve } from "node:path";
+import { UserError } from "../base/errors";
+import { projectPath, withLowerDrive } from "../base/paths";
+import { writeWhole } from "../base/writing";
+import { projectFiles } from "../config/projectFiles";
+import type { AnnotatedFile } from "../formats/annotatedFile";
+import { encode, type SourceText } from "../formats/encoding";
+import { extensionOf } from "../formats/fileNames";
+import { diskFilesIn } from "../formats/files";
+import { openAnnotated, UNREADABLE } from "../formats/open";
+import type { Project } from "../project/project";
+import { ancestorOf } from "./git";
+import { mergeSentences, withLoneChanges } from "./sentences";
+import { mergeStandoff, withDistinctIds } from "./standoff";
+import { describeClash, sidesOf, Unmergeable, type Clash, type Merged, type Versions } from "./versions";
+
+/** Nestling cannot merge this kind of file, so git should. */
+export class NotACorpus extends Unmergeable {}
+
+/**
+ * What git calls a merge driver: merges three temporary files into `ours`.
+ * @param path The file that they are versions of.
+ * @throws Unmergeable, leaving `ours` as it was.
+ */
+export function mergeFiles(project: Project, path: string, files: Record<keyof Versions, string>): readonly Clash[] {
+  const encoding = projectFiles.read(path)?.encoding;
+  const [base, ours, theirs] = [files.base, files.ours, files.theirs].map((each) => intactText(each, encoding)) as [
+    SourceText,
+    SourceText,
+    SourceText,
+  ];
+  const { text, clashes } = mergeTexts(project, path, { base: base.text, ours: ours.text, theirs: theirs.text });
+  // A clash between decisions becomes a dispute. One between edits by hand would go unnoticed.
+  const textName = projectPath(project.root, path).replace(/\.ann$/i, ".txt");
+  const decisions = clashes.length > 0 ? project.decisions.about(textName) : [];
+  const squeezed = (name: string): string => name.normalize("NFC").replace(/\s/g, "");
+  const accepted = new Set(
+    decisions.flatMap(({ verdict, type, text }) => (verdict === "accept" ? squeezed(`${type}:${text}`) : [])),
+  );
+  const unnoticed = clashes.find(({ ours }) => ours === undefined || !accepted.has(squeezed(ours)));
+  if (unnoticed)
+    throw new Unmergeable(`${unnoticed.theirs} does not fit with ${unnoticed.ours ?? "the other side's labels"}.`);
+  write(files.ours, { ...(ours.encoding === base.encoding && ours.bom === base.bom ? theirs : ours), text });
+  return clashes;
+}
+
+/**
+ * Mends a file that was merged without the driver, and says what the user should know. Undefined if it needs no mending.
+ * @throws Unmergeable, leaving the file as it was.
+ */
+export function mendFile(project: Project, path: string): string[] | undefined {
+  const source = projectFiles.read(path)!;
+  const sides = sidesOf(source.text);
+  const merged =
+    sides && mergeTexts(project, path, { ...sides, base: sides.base ?? ancestorOf(path, source.encoding) });
+  const whole = merged?.text ?? source.text;
+  const text = extensionOf(path) === ".ann" ? withDistinctIds(whole) : whole;
+  if (text === source.text) return undefined;
+  write(path, { ...intactText(path, source.encoding), text });
+  return merged?.clashes.map(describeClash) ?? [];
+}
+
+function mergeTexts(project: Project, path: string, versions: Versions): Merged {
+  if (extensionOf(path) === ".ann") return mergeStandoff(versions);
+  const open = (text: string, format?: AnnotatedFile["format"]): AnnotatedFile => {
+    const files = {
+      ...projectFiles,
+      read: (each: string) =>
+        withLowerDrive(resolve(each)) === path
+          ? ({ text, encoding: "utf8", bom: false } as const)
+          : projectFiles.read(each),
+    };
+    const file = openAnnotated(path, files, { ...project.readOptions, format });
+    if (!file || !["conll", "jsonl"].includes(file.format) || file.problems.some(({ code }) => code === UNREADABLE))
+      throw new NotACorpus("It is no column, JSON or BRAT annotation file.");
+    return file;
+  };
+  const { format } = open(versions.ours);
+  const isRecordPerLine = format === "jsonl" && /^\s*\{.*\}\s*(\n|$)/.test(versions.ours);
+  return mergeSentences(isRecordPerLine ? withLoneChanges(versions) : versions, (text) => open(text, format));
+}
+
+function intactText(path: string, encoding: string | undefined): SourceText {
+  const source = diskFilesIn(() => encoding).read(path);
+  if (!source) throw new UserError(`${path} does not exist.`, "Check the path.");
+  if (source.lossy) throw new NotACorpus("It has bytes that an edit would lose.");
+  return source;
+}
+
+function write(path: string, source: SourceText): void {
+  const bytes = encode(source);
+  if (!bytes) throw new Unmergeable("Its encoding cannot hold the merged text.");
+  writeWhole(path, bytes);
+}
