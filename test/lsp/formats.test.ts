@@ -49,3 +49,19 @@ test("a BRAT entity is resized to part of a word", async () => {
   await editor.run("resize", { uri: editor.uri("a.txt"), range });
   expect(editor.onDisk("a.ann")).toBe("T1\tLOC 0 6\tNorway\n");
 });
+
+test.each([
+  [
+    "follow what is typed in its text",
+    "T1\tLOC 3 7\tOslo\nT2\tLOC 12 16\tBodo\n",
+    "T1\tLOC 7 11\tOslo\nT2\tLOC 16 20\tBodo\n",
+  ],
+  ["stay if they were wrong before", "T1\tLOC 0 4\tOslo\n", "T1\tLOC 0 4\tOslo\n"],
+])("a BRAT document's offsets %s", async (_, before, after) => {
+  const editor = await editorWith({ "a.txt": "In Oslo and Bodo", "a.ann": before }).open("a.txt");
+  editor.type("a.txt", "In", "Not in");
+  await editor.save(editor.uri("a.txt"));
+  editor.service.saved(editor.uri("a.txt"));
+  await editor.service.exclusively(() => {});
+  expect(editor.onDisk("a.ann")).toBe(after);
+});

@@ -41,6 +41,8 @@ test.each([
   [{ scheme: "sampling", gamma: "" }, "gamma"],
   [{ scheme: "sampling", gamma: "0,01" }, "gamma"],
   [{ scheme: "sweep", gammas: "0, 2" }, "gammas"],
+  [{ scheme: "sweep", gammas: "0,01" }, "gammas"],
+  [{ scheme: "sweep", gammas: "0.5; 0,1" }, "gammas"],
   [{ scheme: "sweep", gammas: "0.1, 0.10" }, "gammas"],
   [{ scheme: "sweep", gammas: " " }, "gammas"],
   [{ rename: "PERSON" }, "rename"],

@@ -9,6 +9,7 @@ import {
   type ReviewPanelEvent,
   type ReviewServerApi,
 } from "../../../server/src/protocol/reviewPanel";
+import { activeFile } from "../largeFiles";
 import { Panel } from "../webviews/panel";
 
 const BOOKMARK = "nestling.review.place";
@@ -54,10 +55,10 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
     panel,
     client.onNotification(REVIEW_CHANGED, () => panel.send({ kind: "changed" })),
     commands.registerCommand("nestling.review", (file?: Uri) =>
-      panel.show({ kind: "opened", path: (file ?? window.activeTextEditor?.document.uri)?.fsPath }),
+      panel.show({ kind: "opened", path: (file ?? activeFile())?.fsPath }),
     ),
     commands.registerCommand("nestling.audit", (file?: Uri) =>
-      panel.show({ kind: "opened", mode: "blind", path: (file ?? window.activeTextEditor?.document.uri)?.fsPath }),
+      panel.show({ kind: "opened", mode: "blind", path: (file ?? activeFile())?.fsPath }),
     ),
   );
 }

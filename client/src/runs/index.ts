@@ -9,8 +9,12 @@ import { Training } from "./training";
 /** The runs panel and its commands. Requests wait for the client, so it need not have started. */
 export function registerRuns(context: ExtensionContext, client: LanguageClient): void {
   const server: RunsServer = (method, params) => client.sendRequest(runsRequest(method), params);
-  const panel = createRunsPanel(context.extensionUri, server);
-  const training = new Training(server, panel, context.workspaceState);
+  const panel = createRunsPanel(
+    context.extensionUri,
+    server,
+    (runs) => void showingFailure(() => training.resumed(runs)),
+  );
+  const training: Training = new Training(server, panel, context.workspaceState);
 
   const actions: Record<string, (file?: Uri) => unknown> = {
     "nestling.train": () => training.start(),

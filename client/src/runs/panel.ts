@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, extname } from "node:path";
 import { commands, env, ProgressLocation, Range, Uri, window, workspace } from "vscode";
-import type { Runs, RunsPanelApi, RunsPanelEvent } from "../../../server/src/protocol/runsPanel";
+import type { ReportedRuns, Runs, RunsPanelApi, RunsPanelEvent } from "../../../server/src/protocol/runsPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
 import { Panel } from "../webviews/panel";
 import { launchRuns, type RunsServer } from "./launchRuns";
@@ -10,7 +10,7 @@ import { pickPaths } from "./pickPaths";
 export type { RunsServer };
 export type RunsPanel = Panel<RunsPanelApi, RunsPanelEvent>;
 
-export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPanel {
+export function createRunsPanel(extensionUri: Uri, server: RunsServer, onResume: (runs: Runs) => void): RunsPanel {
   const panel: RunsPanel = new Panel({
     viewType: "nestling.runs",
     title: "Nestling runs",
@@ -23,7 +23,7 @@ export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPane
       profile: (params) => server("profile", params),
       launch: (params) => launchRuns(server, params),
       cancel: (params) => server("cancel", params),
-      resume: (params) => server("resume", params),
+      resume: (runs) => server("resume", runs).then(() => onResume(runs)),
       activate: (params) => server("activate", params),
       report: (params) => server("report", params),
       projection: (params) => server("projection", params),
@@ -51,11 +51,12 @@ export function createRunsPanel(extensionUri: Uri, server: RunsServer): RunsPane
 
 async function confirmRemoval({ directories }: Runs): Promise<boolean> {
   const what = directories.length === 1 ? `the run ${basename(directories[0]!)}` : counted(directories.length, "run");
-  const detail = "The weights and scores are removed for good. Your corpus and decisions stay.";
+  const detail =
+    "The weights and scores are removed for good. Your corpus and decisions stay. A deleted run is no longer the active model.";
   return (await window.showWarningMessage(`Delete ${what}?`, { modal: true, detail }, "Delete")) !== undefined;
 }
 
-function reportPage(server: RunsServer, runs: Runs): Thenable<string> {
+function reportPage(server: RunsServer, runs: ReportedRuns): Thenable<string> {
   const title = "Writing the report";
   return window.withProgress({ location: ProgressLocation.Notification, title }, () => server("reportPage", runs));
 }

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProgressLocation, window, type Memento } from "vscode";
-import type { RunRow } from "../../../server/src/protocol/runsPanel";
-import { activity, isUnderWay } from "../../../server/src/protocol/runsPanelText";
+import type { RunRow, Runs } from "../../../server/src/protocol/runsPanel";
+import { activity, hasLearntNothing, isUnderWay } from "../../../server/src/protocol/runsPanelText";
 import { withoutLinks } from "../webviews/failure";
 import { askForLaunch } from "./askForLaunch";
 import { launchRuns } from "./launchRuns";
 import type { RunsPanel, RunsServer } from "./panel";
 
 const FOLLOWED = "nestling.followedRuns";
+/** Runs of this command that were stopped. They are followed again if they are resumed. */
+const STOPPED = "nestling.stoppedRuns";
 const POLL_MILLISECONDS = 700;
 /** After the machine has slept, a run looks interrupted until its process renews its claim. */
 const POLLS_WHILE_INTERRUPTED = 10;
@@ -24,31 +26,44 @@ export class Training {
     const launch = await askForLaunch(this.server);
     if (!launch) return;
     const [directory] = (await launchRuns(this.server, launch)).directories;
-    if (directory === undefined) return;
-    await this.memory.update(FOLLOWED, [...this.followed, directory]);
-    await this.follow(directory);
+    if (directory !== undefined) await this.follow(directory);
+  }
+
+  async resumed({ directories }: Runs): Promise<void> {
+    const stopped = this.memory.get<string[]>(STOPPED, []).filter((directory) => directories.includes(directory));
+    await Promise.all(stopped.map((directory) => this.follow(directory)));
   }
 
   /** Picks up the runs that were under way when the window last closed. */
   async rejoin(): Promise<void> {
-    await Promise.all(this.followed.map((directory) => this.follow(directory)));
+    await Promise.all(this.memory.get<string[]>(FOLLOWED, []).map((directory) => this.follow(directory)));
   }
 
-  private get followed(): string[] {
-    return this.memory.get(FOLLOWED, []);
+  private async remember(list: string, directory: string, isIn: boolean): Promise<void> {
+    const others = this.memory.get<string[]>(list, []).filter((other) => other !== directory);
+    await this.memory.update(list, isIn ? [...others, directory] : others);
   }
 
   private async follow(directory: string): Promise<void> {
+    await this.remember(FOLLOWED, directory, true);
     const run = await this.showProgress(directory);
-    const others = this.followed.filter((other) => other !== directory);
-    await this.memory.update(FOLLOWED, others);
+    await this.remember(FOLLOWED, directory, false);
+    await this.remember(STOPPED, directory, run !== undefined && run.state !== "finished");
     if (!run) return;
     if (run.state === "failed") throw new Error(`Training failed. ${run.message ?? ""}`);
     if (run.state !== "finished") return void this.offerToResume(run);
 
-    this.panel.show({ show: "report", directories: [directory] }, { preserveFocus: true });
-    await this.server("activate", { directory });
-    void window.showInformationMessage(withoutLinks(`Training is done, and ${run.name} is now the active model.`));
+    if (!hasLearntNothing(run)) await this.server("activate", { directory });
+    void this.offerReport(run);
+  }
+
+  /** The user may be in the middle of something, so no panel opens unasked. */
+  private async offerReport(run: RunRow): Promise<void> {
+    const message = hasLearntNothing(run)
+      ? `${run.name} has learnt nothing: its dev F1 is 0. It is not the active model. Give it more labels or more epochs.`
+      : `Training is done, and ${run.name} is now the active model.`;
+    if (await window.showInformationMessage(withoutLinks(message), "Show report"))
+      this.panel.show({ show: "report", directories: [run.directory] });
   }
 
   /** Resolves to the run as it ended, or to nothing if it was deleted. */

@@ -27,7 +27,7 @@ const DEFAULT_GAMMAS = [0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1];
 export function addSweepCommand(program: Command): void {
   addRunOptions(program.command("sweep").description("train one run for each γ and seed; finished runs are skipped"))
     .requiredOption("--out <dir>", "a folder for the runs")
-    .option("--gammas <list>", `default: ${DEFAULT_GAMMAS.join()}`, (text) => text.split(",").map(probability))
+    .option("--gammas <list>", `default: ${DEFAULT_GAMMAS.join()}`, gammasIn)
     .option("--seeds <n>", "how many seeds, counting up from --seed", wholeNumber(1), 1)
     .option("--shard <i/n>", "train only every nth run from the ith, to split a sweep over machines", parseShard)
     .option("--slurm", "submit the unfinished runs as a Slurm job array, and return at once")
@@ -87,4 +87,9 @@ function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index < 1 || index > count) throw new InvalidArgumentError("Give it as in 2/4, counting from 1.");
   return { index, count };
+}
+
+function gammasIn(list: string): number[] {
+  if (/,0\d/.test(list)) throw new InvalidArgumentError("Write decimals with a point, as in 0,0.01,1.");
+  return list.split(",").map(probability);
 }

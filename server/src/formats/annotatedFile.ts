@@ -61,6 +61,8 @@ export interface AnnotatedFile {
    * that entity moves there and keeps its id, and so its relations.
    */
   planRange?(range: TextRange, type: string, resized?: EntityAddress): EditPlan;
+  /** Moves the offsets that miss their words to where those words are now. Empty where none can be. */
+  realignment?(): Fix[];
   /** Where a standoff file spells this type, also on lines that gave no entity. */
   typeRanges?(type: string): TextRange[];
   /** What the file holds beyond `documents`, and so a conversion leaves behind: counts by a name in the plural. */

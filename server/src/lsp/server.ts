@@ -70,7 +70,7 @@ function followEditor(connection: Connection, service: Service, { capabilities }
     service.change(uri, version, contentChanges),
   );
   connection.onDidCloseTextDocument(({ textDocument }) => service.close(textDocument.uri));
-  connection.onDidSaveTextDocument(({ textDocument }) => changedOnDisk([textDocument.uri]));
+  connection.onDidSaveTextDocument(({ textDocument }) => service.saved(textDocument.uri));
   connection.onDidChangeWatchedFiles(({ changes }) => changedOnDisk(changes.map(({ uri }) => uri)));
   connection.onDidChangeConfiguration(({ settings }) => {
     const section = (settings as { nestling?: unknown } | null)?.nestling;

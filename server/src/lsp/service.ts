@@ -15,6 +15,7 @@ import { Workspace } from "../project/workspace";
 import type { LineRange, Settings } from "../protocol/editor";
 import type { Predictor } from "../protocol/predictor";
 import type { Review } from "../review/review";
+import { EditedTexts } from "./editedTexts";
 import type { Host } from "./host";
 import { OpenDocuments } from "./openDocuments";
 import { PartialUndo } from "./partialUndo";
@@ -65,6 +66,7 @@ export class Service extends EventEmitter<Events> {
   private lastAction: Promise<unknown> = Promise.resolve();
   private readonly recovered = new WeakSet<Project>();
   private readonly partialUndo = new PartialUndo();
+  private readonly editedTexts: EditedTexts;
   private isActing = false;
 
   constructor({ host, folders, trusted, settings, versionedEdits, startPredictor }: ServiceOptions) {
@@ -73,6 +75,7 @@ export class Service extends EventEmitter<Events> {
     this.trusted = trusted;
     this.settings = parseSettings(settings);
     this.workspace = new Workspace({ files: this.buffers, folders, onError: (error) => host.log(error) });
+    this.editedTexts = new EditedTexts(this.workspace);
     this.model = new ActiveModel((directory) => startPredictor(directory, this.settings));
     this.predictions = new Predictions(this.model);
     this.reviews = new Reviews(this.predictions);
@@ -139,6 +142,7 @@ export class Service extends EventEmitter<Events> {
   change(uri: string, version: number, changes: TextDocumentContentChangeEvent[]): void {
     const buffer = this.buffers.get(pathOf(uri) ?? "");
     if (!buffer) return;
+    if (!buffer.unsaved) this.editedTexts.willEdit(buffer.path);
     buffer.update(changes, version);
     this.emit("act", "edited");
     const undone = this.partialUndo.check(buffer.path, buffer.shown);
@@ -148,6 +152,14 @@ export class Service extends EventEmitter<Events> {
       if (await this.host.offer(undone.question, "Undo it everywhere"))
         await this.exclusively(() => takeBack(this.writer, project, undone.step));
     });
+  }
+
+  saved(uri: string): void {
+    const path = pathOf(uri);
+    if (path === undefined) return;
+    this.filesChanged([path]);
+    const step = this.editedTexts.didSave(path);
+    if (step) this.inBackground(() => this.exclusively(() => this.apply(path, step)));
   }
 
   close(uri: string): void {

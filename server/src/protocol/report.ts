@@ -193,6 +193,8 @@ export interface ProjectedSpan {
 /** What a self-contained report page holds. */
 export interface ReportPage {
   readonly reports: readonly Report[];
+  /** The one that the page opens in. */
+  readonly decoding?: DecodingName;
   /** By the directory of the run. */
   readonly projections: Readonly<Record<string, readonly ProjectedSpan[]>>;
 }

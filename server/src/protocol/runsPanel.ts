@@ -18,7 +18,7 @@ export interface RunsServerApi {
   activate(params: Run): void;
   report(params: Runs & { readonly decoding: DecodingName }): Report;
   /** The self-contained page, as HTML. */
-  reportPage(params: Runs): string;
+  reportPage(params: ReportedRuns): string;
   /** Without `compute`, only a projection that was made earlier. */
   projection(params: Run & { readonly compute: boolean }): readonly ProjectedSpan[] | null;
   locate(params: SentencePlace & Span): FilePlace;
@@ -35,7 +35,7 @@ export interface RunsPanelApi extends Omit<RunsServerApi, "locate" | "reportPage
   reveal(params: SentencePlace & Span): void;
   copy(params: { readonly text: string }): void;
   save(params: { readonly name: string; readonly text: string }): void;
-  saveReport(params: Runs): void;
+  saveReport(params: ReportedRuns): void;
   /** Opens the review panel at the blind cards of the corpus that this run learnt from. */
   measure(params: Run): void;
 }
@@ -73,6 +73,10 @@ export interface RunList {
   readonly unreadable: readonly string[];
   /** Why nothing can be trained here, if so. */
   readonly obstacle?: string;
+}
+
+export interface ReportedRuns extends Runs {
+  readonly decoding?: DecodingName;
 }
 
 export interface RunRow extends Run, Pick<RunSummary, "name" | "created" | "settings" | "metrics"> {

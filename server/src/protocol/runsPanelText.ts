@@ -27,6 +27,16 @@ export function isUnderWay({ state }: RunRow): boolean {
   return state === "queued" || state === "running";
 }
 
+export function hasLearntNothing({ devF1s }: Pick<RunRow, "devF1s">): boolean {
+  return devF1s.length > 0 && devF1s.every(({ value }) => value === 0);
+}
+
+/** A file's or folder's name, after that of its folder where it says only what any corpus might have. */
+export function sourceName(path: string): string {
+  const parts = path.split(/[\\/]/).filter((part) => part !== "");
+  return parts.slice(/^(train|dev|valid|test|raw|annotated)\b/i.test(parts.at(-1) ?? "") ? -2 : -1).join("/");
+}
+
 /** One line on a run that is under way. */
 export function activity({ state, progress, message }: RunRow): string {
   if (state === "queued") return "Waiting for its turn";

@@ -1,5 +1,5 @@
-import { basename, dirname } from "node:path";
 import type { SchemeName } from "../protocol/report";
+import { sourceName } from "../protocol/runsPanelText";
 import type { RunSettings, RunSummary } from "../protocol/runs";
 import { groupsOf } from "./collections";
 
@@ -58,10 +58,4 @@ export function setUpNamer(all: readonly RunSettings[]): (settings: RunSettings)
 /** "pl + cs" for the folders of those languages under any number of topics. */
 export function sourcesName(paths: readonly string[]): string {
   return [...new Set(paths.map(sourceName))].join(" + ");
-}
-
-/** A file's or folder's name, after that of its folder where it says only what any corpus might have. */
-export function sourceName(path: string): string {
-  const [folder, name] = [basename(dirname(path)), basename(path)];
-  return /^(train|dev|test|raw|annotated)\b/i.test(name) ? `${folder}/${name}` : name;
 }

@@ -12,7 +12,7 @@ import { openAnnotated } from "../formats/open";
 import { bsnlpTypes, scoreBsnlp, type ListComparison } from "../scoring/bsnlp";
 import type { Counts } from "../scoring/counts";
 import { scoreByType } from "../scoring/nested";
-import { sourceName } from "./configurations";
+import { sourceName } from "../protocol/runsPanelText";
 import type { PlacedComparison } from "./errors";
 
 /** How a run did on the outermost entities of one language or, where none is stated, of one file or folder. */

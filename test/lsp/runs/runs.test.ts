@@ -35,7 +35,11 @@ test.skipIf(process.platform === "win32")("only training outlives the editor, an
   await second.ask("cancel", { directories });
   await second.untilIdle();
   await second.ask("remove", { directories });
-  await expect(second.ask("remove", { directories: [model] })).rejects.toThrow("is the active model");
+  await second.ask("remove", { directories: [model] });
+  expect([existsSync(model), readFileSync(join(folder, "nestling.json"), "utf8").includes("model")]).toEqual([
+    false,
+    false,
+  ]);
 
   second.server.stdin.end();
   await expect.poll(() => workersIn(folder), patiently).toEqual([]);

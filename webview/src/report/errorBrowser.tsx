@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
+import { sourceName } from "../../../server/src/protocol/runsPanelText";
 import { useMemo, useState } from "preact/hooks";
 import type { EntityError, ErrorGroup, ErrorKind, ErrorList, SentencePlace } from "../../../server/src/protocol/report";
 import { Prose, type ProseMark } from "../shared/prose";
 import { Button } from "../shared/toolkit";
 import { useActions } from "./actions";
 import { Section } from "./dataTable";
-import { fileName } from "./format";
 import type { Table } from "./tableText";
 
 const PAGE = 20;
@@ -91,7 +91,7 @@ function Mistake({
   const { entity, outer, instead } = error;
   const marks: ProseMark[] = [{ ...entity, look: side === "false" ? "wrong" : "missed" }];
   if (outer) marks.push({ ...outer, look: "labelled" });
-  const where = fileName(place.path);
+  const where = sourceName(place.path);
   return (
     <li>
       <div class="grow">

@@ -24,7 +24,3 @@ export function spreadText({ deviation, interval }: Figure): string {
 export function figureText(figure: Figure): string {
   return `${percent(figure.value)} ${spreadText(figure)}`.trim();
 }
-
-export function fileName(path: string): string {
-  return path.split(/[\\/]/).findLast((part) => part !== "") ?? path;
-}

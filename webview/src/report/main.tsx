@@ -20,7 +20,7 @@ const actions: ReportActions = {
 
 /** The page that `nestling report` writes: the panel's report, with its data inside. */
 function SavedReport(): VNode {
-  const [decoding, setDecoding] = useState<DecodingName>("default");
+  const [decoding, setDecoding] = useState<DecodingName>(page.decoding ?? "default");
   return (
     <ActionsContext.Provider value={actions}>
       <main class="stack">

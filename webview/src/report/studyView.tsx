@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { FEWEST_AUDITED, type Study, type TypeTable } from "../../../server/src/protocol/report";
-import { counted } from "../../../server/src/protocol/runsPanelText";
+import { counted, sourceName } from "../../../server/src/protocol/runsPanelText";
 import { Notice } from "../shared/states";
 import { Button } from "../shared/toolkit";
 import { useActions } from "./actions";
@@ -8,7 +8,6 @@ import { Chart } from "./chart";
 import { gammaCurve, plane, thresholdCurve } from "./curves";
 import { DataTable, Section } from "./dataTable";
 import { ErrorBrowser } from "./errorBrowser";
-import { fileName } from "./format";
 import { Scores } from "./scores";
 import { SpanMaps } from "./spanMap";
 import { comparisonTable, schemeTable, typeTable } from "./tables";
@@ -21,7 +20,7 @@ export function StudyView({ study }: { study: Study }): VNode {
   const featured = configurations[study.featured]!;
   const runs = configurations.flatMap(({ runs }) => runs);
   const run = featured.runs[0]!;
-  const names = (paths: readonly string[]): string => paths.map(fileName).join(", ");
+  const names = (paths: readonly string[]): string => paths.map(sourceName).join(", ");
   const split =
     scoredOn.files.length > 0 ? `${scoredOn.split} split, ${names(scoredOn.files)}` : "part that was held out";
   const about = [

@@ -50,7 +50,8 @@ function ByType({ transfer }: { transfer: Transfer }): VNode {
 
 function metricText({ columns }: Transfer): string {
   const strict = columns.filter(({ strict }) => strict).map(({ title }) => title);
-  if (strict.length === 0) return "Outermost entities, counted as spans.";
+  if (strict.length === 0)
+    return "Only the outermost predictions count here, as in flat NER. Out F1 differs: it leaves aside a prediction that lies inside a labelled entity, and counts one that lies inside a wrong prediction.";
   if (strict.length === columns.length) return "BSNLP's strict metric, which counts each form once in a document.";
   return `BSNLP's strict metric for ${strict.join(", ")}. Elsewhere, outermost entities counted as spans.`;
 }

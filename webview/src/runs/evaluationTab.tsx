@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import type { FileEvaluation } from "../../../server/src/protocol/report";
-import { counted } from "../../../server/src/protocol/runsPanelText";
+import { counted, sourceName } from "../../../server/src/protocol/runsPanelText";
 import { ErrorBrowser } from "../report/errorBrowser";
-import { fileName } from "../report/format";
 import { Scores } from "../report/scores";
 import { Types } from "../report/studyView";
 import { Busy, Empty, Notice } from "../shared/states";
@@ -27,7 +26,7 @@ function Evaluation({ question, again }: { question: NonNullable<View["evaluated
   const { value, failure, waiting } = useAnswer(question, ({ path, against }) =>
     host.call("evaluateFile", { path, against }),
   );
-  if (waiting) return <Busy>Evaluating {fileName(question.path)}</Busy>;
+  if (waiting) return <Busy>Evaluating {sourceName(question.path)}</Busy>;
   const button = <Button onClick={again}>Evaluate again</Button>;
   if (value) return <Result evaluation={value} button={button} />;
   return (

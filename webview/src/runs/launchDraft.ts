@@ -69,7 +69,9 @@ export function readDraft(typed: LaunchDraft): { launch?: Launch; problems: Draf
   if (!rename && draft.rename.trim() !== "") problems.rename = "Write it as in PERSON=PER, GPE=LOC.";
 
   const gammas = gammasOf(draft);
-  if (gammas.length === 0 || !gammas.every((gamma) => gamma >= 0 && gamma <= 1)) {
+  if (scheme === "sweep" && mayHaveDecimalComma(draft.gammas)) {
+    problems.gammas = "Write decimals with a point, and put a space between values, as in 0, 0.01, 1.";
+  } else if (gammas.length === 0 || !gammas.every((gamma) => gamma >= 0 && gamma <= 1)) {
     if (scheme === "sweep") problems.gammas = "List numbers from 0 to 1, such as 0, 0.01, 0.1, 1.";
     else problems.gamma = "Give a number from 0 to 1, such as 0.01.";
   } else if (new Set(gammas).size < gammas.length) {
@@ -95,6 +97,11 @@ export function readDraft(typed: LaunchDraft): { launch?: Launch; problems: Draf
 function gammasOf({ scheme, gamma, gammas }: LaunchDraft): number[] {
   if (scheme === "sweep") return (gammas.match(/[^\s,;]+/g) ?? []).map(numberIn);
   return [scheme === "sampling" ? numberIn(gamma) : scheme === "full-ignoring" ? 0 : 1];
+}
+
+/** "0,1" is one value in much of the world, and two elsewhere. "0,0.01" can only be two. */
+function mayHaveDecimalComma(list: string): boolean {
+  return /(?<![\d.]|e-)0,\d+(?![\d.e])/.test(list);
 }
 
 function numberIn(text: string): number {

@@ -64,7 +64,7 @@ function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOp
           <p class="grow plan" role="status">
             {launch ? (
               plan.value ? (
-                <Cost plan={plan.value} />
+                <Cost plan={plan.value} gammas={launch.gammas} />
               ) : (
                 plan.waiting && "Reading the corpus…"
               )
@@ -78,13 +78,15 @@ function LaunchForm({ options, view, go, act }: Navigation & { options: LaunchOp
   );
 }
 
-function Cost({ plan: { runs, sentences, epochs, seconds, downloadBytes } }: { plan: LaunchPlan }): VNode {
+function Cost({ plan, gammas = [] }: { plan: LaunchPlan; gammas?: readonly number[] }): VNode {
+  const { runs, sentences, epochs, seconds, downloadBytes } = plan;
   return (
     <>
       <strong>
         {counted(runs, "run")}, about {duration(seconds)}, {downloadSize(downloadBytes)}.
       </strong>{" "}
       <span class="muted">
+        {gammas.length > 1 && `γ = ${gammas.join(", ")}. `}
         {counted(epochs, "epoch")} over {counted(sentences, "sentence")}. Training goes on if you close the editor.
       </span>
     </>

@@ -54,7 +54,7 @@ function SelectedReport({
         />
         <DecodingChoice value={view.decoding} onChange={(decoding) => go({ decoding })} />
         <span class="grow">{waiting && <Busy>Scoring {counted(directories.length, "run")}</Busy>}</span>
-        <Button look="quiet" onClick={() => act(host.call("saveReport", { directories }))}>
+        <Button look="quiet" onClick={() => act(host.call("saveReport", { directories, decoding: view.decoding }))}>
           Save as HTML
         </Button>
       </div>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { RunMetrics } from "../../../server/src/protocol/runs";
 import type { RunRow } from "../../../server/src/protocol/runsPanel";
-import { duration, isUnderWay, supervisionText } from "../../../server/src/protocol/runsPanelText";
+import { duration, isUnderWay, sourceName, supervisionText } from "../../../server/src/protocol/runsPanelText";
 import { percent } from "../report/format";
 import { Notice } from "../shared/states";
 import { Button, Checkbox } from "../shared/toolkit";
@@ -88,5 +88,6 @@ export function settingsText({ settings, metrics }: RunRow): string {
   const { preset, head, supervision, seed } = settings;
   const scheme = supervisionText(settings).replaceAll(" ", "\u00a0");
   const parts = [preset, head, scheme, supervision === "keep-inner" && "with inner labels", `seed\u00a0${seed}`];
-  return [...parts, metrics && duration(metrics.trainingSeconds)].filter(Boolean).join(" · ");
+  const sources = [...new Set(settings.train.map(sourceName))].join(" + ");
+  return [sources, ...parts, metrics && duration(metrics.trainingSeconds)].filter(Boolean).join(" · ");
 }

@@ -1,5 +1,5 @@
 import { countEach } from "../../base/collections";
-import type { AnnotatedFile, Problem } from "../annotatedFile";
+import type { AnnotatedFile, Fix, Problem } from "../annotatedFile";
 import { stemOf } from "../fileNames";
 import type { FileSource, Pair } from "../files";
 import { refuseDeepNesting } from "../limits";
@@ -41,14 +41,14 @@ export function readBrat(pair: Pair, files: FileSource): BratFile {
   const configuration = readConfiguration(annotationPath, files);
   const parsed = heldWeakly(() => parsePair(pair, configuration));
   const { documents, offsets } = parsed();
+  const realignment = (): Fix[] => realigning(parsed().lines.annotations.filter(isSpanLine), parsed());
   return {
     format: "brat",
     textPath,
     annotationPath,
     documents,
-    problems: withRealigning(problemsOf(parsed()), () =>
-      realigning(parsed().lines.annotations.filter(isSpanLine), parsed()),
-    ),
+    problems: withRealigning(problemsOf(parsed()), realignment),
+    realignment,
     assumed: `BRAT, offsets counted ${describeCounting(offsets.counting) || "in code points"}`,
     declaredTypes: configuration.entityTypes,
     annotationRanges: (at, entity) =>

@@ -46,8 +46,8 @@ function handlersFor(service: Service): Handlers<RunsServerApi> {
     remove: ({ directories }) => remove(directories, service),
     activate: ({ directory }) => service.activateModel(directory),
     report: ({ directories, decoding }) => reporter.report(directories.map(readRun), decoding),
-    reportPage: async ({ directories }) =>
-      reportHtml(await reporter.page(directories.map(readRun)), join(__dirname, "webview")),
+    reportPage: async ({ directories, decoding }) =>
+      reportHtml({ ...(await reporter.page(directories.map(readRun))), decoding }, join(__dirname, "webview")),
     projection: ({ directory, compute }) =>
       compute ? reporter.projection(readRun(directory)) : (storedProjection(directory) ?? null),
     locate: (span) => locate(span, service.buffers),
@@ -56,16 +56,11 @@ function handlersFor(service: Service): Handlers<RunsServerApi> {
 }
 
 /** All of them or none. A sweep's folder goes with its last run. */
-function remove(directories: readonly string[], { activeModel }: Service): void {
-  for (const { name, directory, state } of directories.map(readRun)) {
+async function remove(directories: readonly string[], service: Service): Promise<void> {
+  for (const { name, state } of directories.map(readRun)) {
     if (isActive(state)) throw new UserError(`The run ${name} is in progress.`, "Cancel it before you delete it.");
-    if (directory === activeModel) {
-      throw new UserError(
-        `The run ${name} is the active model.`,
-        "Choose another model, or none, in the status bar first.",
-      );
-    }
   }
+  if (directories.some((directory) => directory === service.activeModel)) await service.activateModel(undefined);
   for (const directory of directories) {
     deleteRun(directory);
     const parent = dirname(directory);
