@@ -71,6 +71,8 @@ editorTest(
     const corrected = await rows();
     await editor.screenshot("review-light");
     await editor.reload();
+    await editor.runCommand("View: Close All Editors");
+    await editor.runCommand("Nestling: Review the corpus");
     await expect.poll(rows).toBe(corrected);
 
     // A card is corrected by keyboard, and by dragging over words.

@@ -75,7 +75,7 @@ export function App(): VNode {
   const mode = bookmark.focus.mode === "blind" ? "measure" : (bookmark.focus.mode ?? "queue");
   const View = view && views[view];
   return (
-    <div class="review" aria-busy={session.pending > 0}>
+    <div class="review" aria-busy={session.pending > 0} onClick={leaveButton}>
       <header class="stack">
         <nav class="row">
           <h2 class="grow">{page.title}</h2>
@@ -143,7 +143,7 @@ function Filters({
   const { search = "", outerType = "" } = bookmark.focus;
   return (
     <div class="row">
-      <p class="muted grow">{about}</p>
+      <p class="muted about">{about}</p>
       <select
         aria-label="Outer type"
         value={outerType}
@@ -188,6 +188,11 @@ function Questions({ session }: { session: Session }): VNode {
       )}
     </Empty>
   );
+}
+
+/** A button that kept the focus would take the next Enter for itself. */
+function leaveButton({ target }: Event): void {
+  (target as Element).closest<HTMLElement>("button, vscode-button")?.blur();
 }
 
 function handleKey(event: KeyboardEvent, session: Session, hasQuestions: boolean): void {
