@@ -21,6 +21,7 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
     viewType: "nestling.review",
     title: "Nestling review",
     page: "review",
+    needsFullWidth: true,
     extensionUri: context.extensionUri,
     onDidClose: () => void server("close", {}).catch(() => {}),
     handlers: {

@@ -11,6 +11,8 @@ export interface PanelOptions<A extends Api<A>> {
   readonly page: string;
   readonly extensionUri: Uri;
   readonly handlers: Handlers<A>;
+  /** Otherwise it opens beside the text that the user is in. */
+  readonly needsFullWidth?: boolean;
   readonly onDidClose?: () => void;
 }
 
@@ -29,13 +31,13 @@ export class Panel<A extends Api<A>, Event> implements Disposable {
 
   /** Opens or reveals the panel. The event reaches the page once it is listening. */
   show(event?: Event, { preserveFocus = false } = {}): void {
-    const { viewType, title } = this.options;
+    const { viewType, title, needsFullWidth } = this.options;
     if (this.view) {
       this.view.reveal(undefined, preserveFocus);
     } else {
-      const place = { viewColumn: window.activeTextEditor ? ViewColumn.Beside : ViewColumn.Active, preserveFocus };
+      const viewColumn = window.activeTextEditor && !needsFullWidth ? ViewColumn.Beside : ViewColumn.Active;
       const behaviour = { enableFindWidget: true, retainContextWhenHidden: true };
-      this.adopt(window.createWebviewPanel(viewType, title, place, behaviour));
+      this.adopt(window.createWebviewPanel(viewType, title, { viewColumn, preserveFocus }, behaviour));
     }
     if (event !== undefined) this.send(event);
   }

@@ -55,7 +55,7 @@ export function release(
   write(out, splits, card);
   const sizes = [...splits].map(([split, { length }]) => `${counted(length, "sentence")} of ${split}`).join(", ");
   const quality = estimate
-    ? `Its inner entities have an estimated F1 of ${(100 * estimate.f1.value).toFixed(0)}.`
+    ? `Its inner entities have an estimated F1 of ${(100 * estimate.f1.value).toFixed(0)}, ${predicted ? "with" : "without"} the suggestions that nobody has reviewed.`
     : "Its quality has not been measured: blind cards do that.";
   return `Wrote ${sizes} to ${out}. ${quality} Fill in the licence in ${CARD}.`;
 }

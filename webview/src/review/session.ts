@@ -80,6 +80,7 @@ export class Session {
 
   async look(change: Focus): Promise<void> {
     this.bookmark = { ...this.bookmark, focus: { ...this.bookmark.focus, ...change }, page: [] };
+    this.notice = undefined;
     await this.load();
   }
 
@@ -113,8 +114,11 @@ export class Session {
       const answer = answerTo(question, corrections);
       return answer ? [{ question, answer }] : [];
     });
-    if (answered.length === 0)
-      return this.warn(read.length > 0 ? "Choose a side first." : "Scroll to the rest of the question first.");
+    if (read.length === 0) {
+      this.moveTo(rowsOf(questions[0]!).findLastIndex(({ id }) => !this.seen.has(id)));
+      return this.warn("Here is the rest of the question. Press Enter again to confirm it.");
+    }
+    if (answered.length === 0) return this.warn("Choose a side first.");
     const outcome = await this.call("answer", {
       corpus,
       answers: answered.map(({ question, answer }) => ({ id: question.id, answer })),
