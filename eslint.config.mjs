@@ -30,7 +30,7 @@ const layers = {
   report: [...labels, "protocol", "ranking", "scoring", "runs"],
   training: ["base", "corpus", "tensor", "runtime", "models", "scoring", "protocol", "runs"],
 };
-const folders = [...Object.keys(layers), "cli", "lsp", "worker"];
+const folders = [...Object.keys(layers), "cli", "library", "lsp", "worker"];
 
 const onnxRuntime = { regex: "^onnxruntime-", message: "Only runtime/ talks to ONNX Runtime." };
 const restrict = (files, patterns) => ({ files, rules: { "no-restricted-imports": ["error", { patterns }] } });

@@ -6,8 +6,10 @@ import { join } from "node:path";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { alignColumns, percent } from "../server/src/cli/columns";
+import { flatten } from "../server/src/corpus/document";
 import type { SchemeName } from "../server/src/corpus/schemes";
-import { convert } from "../server/src/formats/convert/convert";
+import { writeColumns } from "../server/src/formats/conll/write";
+import { Losses } from "../server/src/formats/convert/output";
 import { readCorpus } from "../server/src/formats/readCorpus";
 
 const ONE_TAG_IN = 20;
@@ -66,9 +68,9 @@ function theirs(labels: string, repair: string): Counts {
   );
 }
 
-const { files } = readCorpus([path]);
+const documents = readCorpus([path]).documents.map((each) => ({ ...each, sentences: each.sentences.map(flatten) }));
 const rows = cases.map(([scheme, labels, repair]) => {
-  const text = convert(files, { to: "conll", flat: true, scheme }).output as string;
+  const text = writeColumns(documents, { scheme, layers: "pipes" }, new Losses());
   writeFileSync(gold, text);
   writeFileSync(predicted, perturbed(text));
   const both = [ours(repair === "discard" ? scheme : undefined), theirs(labels, repair)];

@@ -31,7 +31,8 @@ const RECORDS: Record<string, unknown> = {
   ours: { tokens, entities: [{ start: 1, end: 3, type: "ORG" }] },
   "entity mentions": { tokens, entity_mentions: [{ start: 1, end: 3, entity_type: "ORG" }] },
   "inclusive ends, as the text shows": { tokens, entities: [{ start: 1, end: 2, type: "ORG", text: "Turku Port" }] },
-  "characters beside tokens": { tokens, text, spans: [{ start: 2, end: 12, label: "ORG" }] },
+  "characters beside tokens": { tokens, text, spans: [{ start: 2, end: 12, label: "ORG", text: "Turku Port" }] },
+  "a list in a string": { tokens, ner_tags: "['O', 'B-ORG', 'I-ORG']" },
   "numbers as text": { tokens, entities: [{ start: "1", end: "3", type: "ORG" }] },
   "Hugging Face": {
     tokens,
@@ -129,6 +130,17 @@ test("numbers are read by the names given", () => {
   expect(json(numbered).problems).toMatchObject([
     { code: "unreadable", message: expect.stringContaining("--tag-names") },
   ]);
+});
+
+test("ends that can only be inclusive are read so, with a warning", () => {
+  const file = jsonl({
+    tokens,
+    entities: [
+      { start: 1, end: 1, type: "LOC" },
+      { start: 1, end: 2, type: "ORG" },
+    ],
+  });
+  expect([entitiesIn(file), codesIn(file)]).toEqual([["ORG Turku Port", "LOC Turku"], ["offset-convention"]]);
 });
 
 test("an index list with a gap is a discontinuous entity", () => {

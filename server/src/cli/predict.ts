@@ -7,6 +7,7 @@ import { jsonlLinesWithText, type Stretch } from "../formats/jsonl/write";
 import { SENTENCES_AT_ONCE } from "../prediction/predictAll";
 import { startTagger, type Tagger } from "../prediction/tagger";
 import { withEntities } from "../project/labels";
+import type { Project } from "../project/project";
 import type { DeviceChoice } from "../protocol/devices";
 import { formatOption, readInput } from "./input";
 import { deviceOption, threadsOption } from "./runOptions";
@@ -61,37 +62,31 @@ async function predict(paths: string[], options: Options): Promise<void> {
   for (const path of paths) streams.push(await openTextStream(path, format));
   const whole = paths.filter((_, index) => !streams[index]);
   const { files, workspace } = readInput(whole, { format, plainText: true, acceptScored: true });
-  const rulesFor = (path: string): readonly Rule[] =>
-    options.rules === "config"
-      ? workspace.projectOf(resolve(path)).config.rules
-      : options.rules === "paper"
-        ? paperRules
-        : [];
+  const jobsFor = (stretches: readonly Stretch[], path: string): Job[] => {
+    const rules = rulesFor(options.rules, workspace.projectOf(resolve(path)));
+    return stretches.map((stretch) => ({ stretch, rules }));
+  };
 
-  const tagger = await startTagger(
-    { modelDirectory: model, device, threads, float32, tell: console.error },
-    options.decode,
-  );
+  const modelOptions = { modelDirectory: model, device, threads, float32, tell: console.error };
+  const tagger = await startTagger(modelOptions, options.decode);
   try {
-    for (const batch of inBatches(
-      files.flatMap((file) =>
-        documentsToTag(file, tagger).map((stretch) => ({ stretch, rules: rulesFor(file.textPath) })),
-      ),
-    )) {
-      await print(batch, tagger);
-    }
+    const jobs = files.flatMap((file) => jobsFor(documentsToTag(file, tagger), file.textPath));
+    for (const batch of inBatches(jobs)) await print(batch, tagger);
+
     const takenIds = new Map(files.flatMap(({ documents }) => documents.map(({ id }) => [id, 1])));
     for (const stream of streams.filter((each) => each !== undefined)) {
       for await (const stretches of stretchesOf(stream, tagger.splitter, takenIds)) {
-        await print(
-          stretches.map((stretch) => ({ stretch, rules: rulesFor(stream.path) })),
-          tagger,
-        );
+        await print(jobsFor(stretches, stream.path), tagger);
       }
     }
   } finally {
     tagger.dispose();
   }
+}
+
+function rulesFor(which: Options["rules"], project: Project): readonly Rule[] {
+  project.requireReadable();
+  return which === "config" ? project.config.rules : which === "paper" ? paperRules : [];
 }
 
 interface Job {

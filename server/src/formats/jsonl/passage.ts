@@ -8,7 +8,7 @@ import { isBlank } from "../text";
 import { quote } from "../wording";
 import { exclusiveFragments, unitOf } from "./counting";
 import type { Counting } from "./dialects";
-import type { Statement } from "./statement";
+import type { NamedSpan, Statement } from "./statement";
 
 /** A record as read: one sentence of tokens, or a text with its sentences. */
 export interface Passage {
@@ -21,14 +21,12 @@ export interface Passage {
   readonly flaws: readonly string[];
 }
 
-type Stated = Statement["spans"][number];
-
 export function passageOf(statement: Statement, counting: Counting): Passage {
   const spans = statement.spans.map((span) => ({ ...span, fragments: exclusiveFragments(span, counting) }));
   refuseDeepNesting(spans.flatMap(({ fragments }) => fragments));
   const flaws = [...statement.flaws];
   /** Whether a span lies in the record and gives the text that it quotes. */
-  const isSound = (span: Stated, found: string | undefined, length: number): boolean => {
+  const isSound = (span: NamedSpan, found: string | undefined, length: number): boolean => {
     const [{ start }, { end }] = [span.fragments[0]!, span.fragments.at(-1)!];
     const ends = counting.inclusiveEnds ? "inclusive" : "exclusive";
     const flaw =
@@ -44,14 +42,14 @@ export function passageOf(statement: Statement, counting: Counting): Passage {
   return { id: statement.id, ...read(statement, spans, isSound), flaws };
 }
 
-type Check = (span: Stated, found: string | undefined, length: number) => boolean;
+type Check = (span: NamedSpan, found: string | undefined, length: number) => boolean;
 type Content = Pick<Passage, "prose" | "isPart" | "sentences">;
 
 function liesWithin(fragments: readonly StatedFragment[], length: number): boolean {
   return fragments.every(({ start, end }) => start >= 0 && start < end && end <= length);
 }
 
-function inTokens(statement: Statement, spans: readonly Stated[], isSound: Check): Content {
+function inTokens(statement: Statement, spans: readonly NamedSpan[], isSound: Check): Content {
   const tokens = statement.tokens!.map((token) => (/[\u0300-\uFFFF]/.test(token) ? token.normalize() : token));
   const entities: Entity[] = [];
   const discontinuous: DiscontinuousEntity[] = [];
@@ -80,7 +78,7 @@ function inTokens(statement: Statement, spans: readonly Stated[], isSound: Check
   return { prose: proseRanges && statement.text, isPart: true, sentences: tokens.length > 0 ? [sentence] : [] };
 }
 
-function inCharacters({ text: prose = "", tokens }: Statement, spans: readonly Stated[], isSound: Check): Content {
+function inCharacters({ text: prose = "", tokens }: Statement, spans: readonly NamedSpan[], isSound: Check): Content {
   const quotations = spans.map(({ fragments, text = "" }) => ({ fragments, text }));
   const offsets = detectCounting({ text: prose, bom: false }, quotations);
   const length = offsets.stated({ from: 0, to: prose.length }).end;

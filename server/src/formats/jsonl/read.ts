@@ -5,7 +5,7 @@ import { originIn, type Document, type TextRange } from "../../corpus/document";
 import type { AnnotatedFile, Problem, ReadOptions } from "../annotatedFile";
 import { sentenceAt } from "../changes";
 import { Refusal } from "../limits";
-import { quote } from "../wording";
+import { counted, quote } from "../wording";
 import { countingOf, unitOf } from "./counting";
 import { dialectOf, OUR_DIALECT, type Counting, type Dialect } from "./dialects";
 import { entriesOf, startsLikeJson, valueIfAny, valueOf } from "./entries";
@@ -31,9 +31,8 @@ export function jsonContentOf(text: string): "labels" | "text" | undefined {
 
 /** Neighbouring records with the same `doc_id` are one document. */
 export function readJson(path: string, text: string, options: ReadOptions, previous?: AnnotatedFile): JsonFile {
-  const countings = new Map(
-    [...sampleOf(text, options)].map(([dialect, some]) => [dialect, countingOf(some, dialect.counting)]),
-  );
+  const sample = sampleOf(text, options);
+  const countings = new Map([...sample].map(([dialect, some]) => [dialect, countingOf(some, dialect.counting)]));
   const settings = JSON.stringify([
     [...countings].filter(([dialect, counting]) => counting !== dialect.counting),
     options.tagNames,
@@ -45,7 +44,7 @@ export function readJson(path: string, text: string, options: ReadOptions, previ
       : undefined;
   const entries = readEntries(text, countings, options, earlier?.entries ?? []);
   const documents = documentsOf(entries, basename(path), earlier?.documents ?? []);
-  const problems = problemsOf(entries, path);
+  const problems = [...unprovenCountings(sample, countings, path), ...problemsOf(entries, path)];
   if (!options.plainText) refuseIfNothingRead(documents, problems);
   return fileOf({ path, entries, documents, problems, settings });
 }
@@ -188,7 +187,14 @@ function problemsOf(entries: readonly Entry[], path: string): Problem[] {
     const unread = entry.unread.filter((key) => !reported.has(key) && reported.add(key));
     return [
       ...(entry.fault ? [problem("malformed-line", entry.fault)] : []),
-      ...(flaws.length > 0 ? [problem("bad-entity", flaws.slice(0, 3).join(" "))] : []),
+      ...(flaws.length > 0
+        ? [
+            problem(
+              "bad-entity",
+              flaws[0]! + (flaws.length > 1 ? ` This record has ${counted(flaws.length - 1, "more fault")}.` : ""),
+            ),
+          ]
+        : []),
       ...unread.map((key) =>
         problem(
           "unread-labels",
@@ -197,6 +203,21 @@ function problemsOf(entries: readonly Entry[], path: string): Problem[] {
         ),
       ),
     ];
+  });
+}
+
+/** A counting other than the usual one is only likely, unless the entities' texts bear it out. */
+function unprovenCountings(
+  sample: Map<Dialect, Statement[]>,
+  countings: Map<Dialect, Counting>,
+  path: string,
+): Problem[] {
+  return [...countings].flatMap(([dialect, counting]): Problem[] => {
+    const isQuoted = sample.get(dialect)!.some(({ spans }) => spans.some(({ text }) => text !== undefined));
+    if (counting === dialect.counting || isQuoted) return [];
+    const ends = counting.inclusiveEnds ? "inclusive" : "exclusive";
+    const message = `Its offsets fit only if they count ${counting.unit} with ${ends} ends, so all are read that way. If that is wrong, mend those that do not fit.`;
+    return [{ path, range: { from: 0, to: 0 }, severity: "warning", code: "offset-convention", message, fixes: [] }];
   });
 }
 

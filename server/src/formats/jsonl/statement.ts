@@ -1,4 +1,3 @@
-import type { Entity } from "../../corpus/span";
 import type { ReadOptions } from "../annotatedFile";
 import { holdsChunks, holdsTags } from "../conll/labelColumns";
 import { tagNotation } from "../conll/tags";
@@ -15,8 +14,7 @@ export interface Statement {
   readonly tokens: readonly string[] | undefined;
   /** Its text is a part of a document's, as in the output of `predict`. */
   readonly isPart: boolean;
-  /** Each with its position in its list, from 1. */
-  readonly spans: readonly (StatedSpan & { readonly type: string; readonly position: number })[];
+  readonly spans: readonly NamedSpan[];
   /** Those that its labels were read from. */
   readonly labelKeys: readonly string[];
   /** It has a place for labels, even an empty one, or has been cut into tokens. */
@@ -27,6 +25,15 @@ export interface Statement {
   readonly unread: readonly string[];
 }
 
+export interface NamedSpan extends StatedSpan {
+  readonly type: string;
+  /** In its list, from 1. */
+  readonly position: number;
+}
+
+/** Why a label was left out. */
+type Flaw = string;
+
 export type JsonOptions = Pick<ReadOptions, "tagNames" | "side">;
 
 /** One key that holds a list, and what its items are. */
@@ -36,6 +43,7 @@ interface LabelList {
   readonly isUsualKey: boolean;
 }
 
+const BARE_TYPES = { ...USUAL_STYLE, form: "type-only" } as const;
 const NAMING = 'Give their names with --tag-names, or as "tagNames" in nestling.json.';
 const ENTITY_FORM = 'needs whole numbers "start" and "end" and a "type"';
 
@@ -53,37 +61,19 @@ function statementOf(record: Fields, options: JsonOptions): Statement | undefine
   const spelled = (): string => text ?? tokens!.join(" ");
   const { chosen, unread } = chooseLists(listsIn(record, tokensKey), spelled, options);
 
-  const spans: Statement["spans"][number][] = [];
-  const flaws: string[] = [];
-  for (const { key, items } of chosen) {
-    if (items.some((item) => isFields(item) || spansIn(item, spelled).length > 0)) {
-      items.forEach((item, index) => {
-        const found = spansIn(item, spelled);
-        if (found.length === 0) flaws.push(`Entity ${index + 1} of ${quote(key)} ${ENTITY_FORM}.`);
-        for (const span of found) {
-          const type = isString(span.type) ? span.type.trim().normalize() : nameOf(span.type, options);
-          if (type) spans.push({ ...span, type, position: index + 1 });
-          else flaws.push(`Entity ${index + 1} of ${quote(key)} has the number ${span.type} as its label. ${NAMING}`);
-        }
-      });
-    } else if (items.length > 0) {
-      tokens ??= [text!.trim().split(/\s+/), [...text!]].find((cut) => cut.length === items.length);
-      const tagged = entitiesOfTags(key, items, tokens?.length, options);
-      if (!isString(tagged))
-        spans.push(
-          ...tagged.map(({ type, ...range }, index) => ({
-            fragments: [range],
-            isListed: true,
-            type,
-            position: index + 1,
-          })),
-        );
-      // WikiANN repeats its entities as strings, such as "LOC: Oslo".
-      else if (chosen.length === 1 || key !== "spans") flaws.push(tagged);
+  const read = chosen.flatMap<NamedSpan | Flaw>((list) => {
+    const { key, items } = list;
+    if (items.length === 0 || items.some((item) => isFields(item) || spansIn(item, spelled).length > 0)) {
+      return spansOfItems(list, spelled, options);
     }
-  }
+    // WikiANN repeats its entities as strings, such as "LOC: Oslo".
+    if (key === "spans" && chosen.length > 1) return [];
+    tokens ??= [text!.trim().split(/\s+/), [...text!]].find((cut) => cut.length === items.length);
+    return spansOfTags(list, tokens?.length, options);
+  });
   // Beside tokens, `id` numbers the sentences.
-  const id = [record.doc_id, text === undefined || isString(listAt(record, "tokens")[0]) ? undefined : record.id].find(
+  const isOfTokens = text === undefined || isString(listAt(record, "tokens")[0]);
+  const id = [record.doc_id, isOfTokens ? undefined : record.id].find(
     (one) => isString(one) || typeof one === "number",
   );
   const isPart = typeof record.offset === "number" && text !== undefined && tokens !== undefined;
@@ -93,21 +83,25 @@ function statementOf(record: Fields, options: JsonOptions): Statement | undefine
     text,
     tokens,
     isPart,
-    spans,
+    spans: read.filter((each) => typeof each === "object"),
     labelKeys: chosen.map(({ key }) => key),
     isLabelled,
-    flaws,
+    flaws: read.filter(isString),
     unread,
   };
 }
 
-/** The record's lists, also those one level down, those spread over its tokens, and tags with spaces between. */
+/** The record's lists, also those one level down, those spread over its tokens, and tags in one string. */
 function listsIn(record: Fields, tokensKey: string | undefined): LabelList[] {
   const lists: LabelList[] = [];
+  const tokenCount = listAt(record, tokensKey ?? "").length;
   const add = (key: string, value: unknown): void => {
     const isUsualKey = key.split(".").some((name) => KEYS.labels.test(name));
-    const words = isString(value) && isUsualKey ? value.trim().split(/\s+/) : undefined;
-    const items = words?.every(resemblesTag) && words.some((word) => word !== "0") ? words : value;
+    const words = isString(value) && isUsualKey ? value.match(/[^\s,'"[\]]+/g) : undefined;
+    const areTags =
+      words &&
+      (words.length > 1 ? words.length === tokenCount || words.every(resemblesTag) : /^[BISU]-|^O$/.test(words[0]));
+    const items = areTags ? words : value;
     if (Array.isArray(items)) lists.push({ key, items, isUsualKey });
   };
   for (const [key, value] of Object.entries(record)) {
@@ -151,13 +145,25 @@ function nameOf(id: number, { tagNames }: JsonOptions): string | undefined {
   return (tagNames as Record<number, string | undefined> | undefined)?.[id];
 }
 
-/** A string says why the list cannot be read. */
-function entitiesOfTags(
-  key: string,
-  items: readonly unknown[],
+function spansOfItems({ key, items }: LabelList, spelled: () => string, options: JsonOptions): (NamedSpan | Flaw)[] {
+  return items.flatMap<NamedSpan | Flaw>((item, index) => {
+    const name = (): string => `Entity ${index + 1} of ${quote(key)}`;
+    const found = spansIn(item, spelled);
+    if (found.length === 0) return `${name()} ${ENTITY_FORM}.`;
+    return found.map((span) => {
+      const type = isString(span.type) ? span.type.trim().normalize() : nameOf(span.type, options);
+      return type
+        ? { ...span, type, position: index + 1 }
+        : `${name()} has the number ${span.type} as its label. ${NAMING}`;
+    });
+  });
+}
+
+function spansOfTags(
+  { key, items }: LabelList,
   tokenCount: number | undefined,
   options: JsonOptions,
-): Entity[] | string {
+): NamedSpan[] | Flaw {
   const areNumbers = items.every((item) => /^-?\d+$/.test(String(item)));
   // Transformers mark the tokens that have no label with -100.
   const labels = items.map((item) =>
@@ -178,7 +184,10 @@ function entitiesOfTags(
   const malformed = labels.find((label) => !tagsIn(label, style));
   if (malformed !== undefined) return `${quote(malformed)} in ${quote(key)} is not a tag such as O, B-LOC or I-LOC.`;
   const { entities } = tagNotation.decode([labels], { scheme: "IOB2", style, blanks: ["O"] });
-  return entities.map(({ start, end, type }) => ({ start, end, type }));
+  return entities.map(({ start, end, type }, index) => ({
+    fragments: [{ start, end }],
+    isListed: true,
+    type,
+    position: index + 1,
+  }));
 }
-
-const BARE_TYPES = { ...USUAL_STYLE, form: "type-only" } as const;
