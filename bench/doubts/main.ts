@@ -44,11 +44,13 @@ async function measure(path: string, options: Options): Promise<void> {
     const ranks = [...new Set(ranking)].flatMap((sentence, rank) => (isWrong[sentence] ? rank + 1 : []));
     const precision = sum(ranks.map((rank, found) => (found + 1) / rank)) / wrong;
     const hits = ranking.slice(0, 100).filter((sentence) => isWrong[sentence]).length;
-    return `${name}: ${hits} of the first 100, average precision ${precision.toFixed(3)} over ${ranking.length} listed`;
+    return `${name}: ${hits} of the first 100, average precision ${precision.toFixed(3)} over ${new Set(ranking).size} sentences`;
   };
   console.log(`${path}: ${wrong} of ${given.length} sentences are wrong\n  ${line("doubts", doubts)}`);
-  if (options.python)
-    console.log(`  ${line("cleanlab", cleanlabRanking(options.python, given, opinions, typesIn(all)))}`);
+  if (!options.python) return;
+  const ranking = cleanlabRanking(options.python, given, opinions, typesIn(all));
+  console.log(`  ${line("cleanlab", ranking.slice(0, new Set(doubts).size))}
+  ${line("cleanlab", ranking)}`);
 }
 
 /** Its classes are none and the types, as in its own guide to CoNLL-2003. */

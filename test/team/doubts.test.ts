@@ -1,8 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { crossValidate } from "../../server/src/doubts/crossValidation";
+import { reviewHandlers } from "../../server/src/lsp/reviewPanel";
 import { Doubts } from "../../server/src/review/doubts";
+import { editorWith } from "../lsp/fakeEditor";
 import { nestling } from "../support/cli";
 import { folderWith } from "../support/folder";
 import { conll, corpusBytes, openProject } from "../support/project";
@@ -98,4 +100,33 @@ test("a model judges only the sentences that it has read, and the tagger the oth
   const { all } = await Doubts.about(corpus, { isWanted: () => true, model: { predictionsFor } });
   expect(all.find(({ kind }) => kind === "missing").instead).toEqual({ start: 5, end: 6, type: "ORG" });
   expect(all.some(({ kind }) => kind === "mistyped")).toBe(true);
+});
+
+test("--model leaves the sentences of its own training to the tagger", async () => {
+  const cwd = folderWith({ "new.conll": conll(...wrong) });
+  cpSync(new URL("../runs/fixtures", import.meta.url), cwd, { recursive: true });
+  const { status, stderr } = await nestling(
+    ["doubts", "corpus.conll", "new.conll", "--model", "finished", "--device", "cpu"],
+    { cwd },
+  );
+  expect(status, stderr).toBe(0);
+  expect(stderr).toContain("The model judges the 4 sentences that");
+  expect(stderr).toContain("Cross-validating a tagger");
+});
+
+test("the panel shows its progress, then asks the doubts and writes a correction", async () => {
+  const editor = await editorWith(files).open("news.conll");
+  const [server, corpus] = [reviewHandlers(editor.service), editor.path("news.conll")];
+  const page = () => server.page({ corpus, focus: { mode: "doubts" }, skipped: [] });
+  let shown = await page();
+  while (shown.doubting !== undefined) shown = await page();
+  expect(shown.questions[0]).toMatchObject({
+    kind: "doubt",
+    sides: [{}, {}],
+    evidence: expect.arrayContaining([expect.stringContaining("Elsewhere")]),
+  });
+  await server.answer({ corpus, answers: [{ id: shown.questions[0].id, answer: { side: 1 } }] });
+  expect(editor.onDisk("news.conll")).not.toBe(files["news.conll"]);
+  expect((await page()).questions.map(({ id }) => id)).not.toContain(shown.questions[0].id);
+  expect(await server.agreement({ corpus })).toEqual({ pairs: [], disputes: 0 });
 });

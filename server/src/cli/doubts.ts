@@ -8,7 +8,7 @@ import { sentenceAt } from "../formats/changes";
 import { rangeOf } from "../formats/prose";
 import { counted } from "../formats/wording";
 import type { CorpusSentence } from "../project/corpus";
-import { Doubts, type DoubtOptions } from "../review/doubts";
+import { Doubts, LONGEST_DOUBTED, type DoubtOptions } from "../review/doubts";
 import { corpusOf, workspaceFor } from "../review/start";
 import { trainingOf } from "../runs/ranking";
 import { formatOption, locate, readInput } from "./input";
@@ -75,6 +75,11 @@ export async function doubtOptions(
   sentences: readonly CorpusSentence[],
   options: ModelOptions,
 ): Promise<Pick<DoubtOptions, "model" | "onProgress">> {
+  const overlong = sentences.filter(({ tokens }) => tokens.length > LONGEST_DOUBTED).length;
+  if (overlong > 0)
+    console.error(
+      `Skipped ${counted(overlong, "sentence")} of over ${LONGEST_DOUBTED} tokens. Split such sentences first.`,
+    );
   const lexicon = options.model === undefined ? undefined : trainingOf(options.model).lexicon;
   const unseen = lexicon ? sentences.filter((sentence) => !lexicon.wasBuiltFrom(sentence)) : [];
   if (lexicon) console.error(`The model judges the ${counted(unseen.length, "sentence")} that it was not trained on.`);

@@ -85,7 +85,7 @@ export function reviewHandlers(service: Service, onChange = (): void => {}): Han
       review.skipped = new Set(skipped);
       await Promise.race([review.doubts.prepare(focus), delay(focus.mode === "doubts" ? DOUBTS_WAIT_MS : 0)]);
       const doubting = review.doubts.progress(focus);
-      if (doubting !== undefined) timer = setTimeout(onChange, AFTER_CHANGE_MS).unref();
+      if (doubting !== undefined) setTimeout(onChange, AFTER_CHANGE_MS).unref();
       asked = new Map(pageOf(review, focus, resume).map((question) => [question.key, question]));
       const { files, project } = corpus;
       const nameOf = ({ path }: CorpusSentence): string => projectPath(project.root, path);

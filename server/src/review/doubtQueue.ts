@@ -1,3 +1,4 @@
+import { sum } from "../base/collections";
 import type { Corpus, CorpusSentence } from "../project/corpus";
 import type { Focus } from "../protocol/reviewPanel";
 import { Doubts, type DoubtOptions } from "./doubts";
@@ -8,7 +9,7 @@ import { isTraining } from "./suggester";
 /** Only doubts this strong interrupt the other questions. */
 const STRONG = 0.5;
 /** A larger corpus costs minutes, so it is doubted only on request. */
-const MOST_SENTENCES_UNASKED = 25_000;
+const MOST_TOKENS_UNASKED = 400_000;
 
 /** The doubts of one review. The queue has those of the training split, and the mode `doubts` those of every split. */
 export class DoubtQueue {
@@ -16,6 +17,7 @@ export class DoubtQueue {
   private readonly ready = new Map<boolean, Doubts>();
   private readonly stop = new AbortController();
   private readonly shares = new Map<boolean, number>();
+  private tokens: number | undefined;
   private hasHeldOut = false;
 
   constructor(
@@ -30,8 +32,8 @@ export class DoubtQueue {
       this.hasHeldOut ||= this.corpus.sentences.some((each) => isUnderReview(each) && !isTraining(each));
     const withHeldOut = mode === "doubts" && this.hasHeldOut;
     if (this.started.has(withHeldOut)) return this.started.get(withHeldOut)!;
-    if (mode !== "doubts" && (mode !== "queue" || this.corpus.sentences.length > MOST_SENTENCES_UNASKED))
-      return Promise.resolve();
+    if (mode === "queue") this.tokens ??= sum(this.corpus.sentences.map(({ tokens }) => tokens.length));
+    if (mode !== "doubts" && (mode !== "queue" || this.tokens! > MOST_TOKENS_UNASKED)) return Promise.resolve();
     const { signal } = this.stop;
     const isWanted = (sentence: CorpusSentence): boolean =>
       isUnderReview(sentence) && (withHeldOut || isTraining(sentence));

@@ -10,6 +10,9 @@ import type { Corpus, CorpusChange, CorpusSentence } from "../project/corpus";
 import { has, parseAnswer, targetOf, type Asked } from "./questions";
 import { isTraining, type ModelSource } from "./suggester";
 
+/** In tokens. The cost grows with the square of a sentence, and a column file without blank lines is a single one. */
+export const LONGEST_DOUBTED = 2000;
+
 export interface PlacedDoubt extends Doubt {
   readonly sentence: CorpusSentence;
 }
@@ -27,7 +30,9 @@ export class Doubts {
   private concordance: Concordance | undefined;
 
   static async about(corpus: Corpus, { isWanted, model, ...work }: DoubtOptions): Promise<Doubts> {
-    const known = corpus.sentences.filter((each) => isTraining(each) || isWanted(each));
+    const known = corpus.sentences.filter(
+      (each) => each.tokens.length <= LONGEST_DOUBTED && (isTraining(each) || isWanted(each)),
+    );
     const predicted = known.map((each) => (isWanted(each) ? model?.predictionsFor(each) : undefined));
     const inDocuments = known.map(inDocument);
     const needsTagger = known.some((each, index) => isWanted(each) && !predicted[index]);
