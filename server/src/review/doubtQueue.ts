@@ -57,7 +57,7 @@ export class DoubtQueue {
     return mode === "doubts" && !this.ready.has(this.hasHeldOut) ? (this.shares.get(this.hasHeldOut) ?? 0) : undefined;
   }
 
-  *questions({ mode, outerType }: Focus, sharing: Sharing): Generator<Asked> {
+  *questions({ mode, outerType }: Focus, sharing: Sharing): Generator<Asked, void> {
     const doubts = this.ready.get(mode === "doubts" && this.hasHeldOut);
     for (const doubt of doubts?.all ?? []) {
       if (mode !== "doubts" && doubt.score < STRONG) return;

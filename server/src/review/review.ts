@@ -50,7 +50,7 @@ export class Review {
   }
 
   /** The best first. Take as many as fit a page; an answer to one leaves the others valid. */
-  *questions(focus: Focus = {}): Generator<Asked> {
+  *questions(focus: Focus = {}): Generator<Asked, void> {
     this.update();
     const given = new Set<string>();
     for (const question of this.candidates(focus, given)) {
@@ -131,7 +131,7 @@ export class Review {
     this.queue.update();
   }
 
-  private *candidates(focus: Focus, given: ReadonlySet<string>): Generator<Asked> {
+  private *candidates(focus: Focus, given: ReadonlySet<string>): Generator<Asked, void> {
     const { mode = "queue", search } = focus;
     if (search?.trim()) return yield* this.found(focus);
     if (mode === "doubts") return yield* this.doubts.questions(focus, this.shares());
@@ -165,7 +165,7 @@ export class Review {
     return cardFor(item.entity, openMentionsOf(item.entity) as [Mention], this.suggester, this.options.threshold);
   }
 
-  private *found({ search = "", outerType }: Focus): Generator<Asked> {
+  private *found({ search = "", outerType }: Focus): Generator<Asked, void> {
     const squeezed = (text: string): string => text.normalize("NFC").toLowerCase().replace(/\s+/g, "");
     const matching = [...this.entities.byKey.values()]
       .filter(({ words, type }) => (outerType ?? type) === type && squeezed(words.join("")).includes(squeezed(search)))
@@ -180,7 +180,7 @@ export class Review {
     }
   }
 
-  private *blindCards(names: readonly PoolName[], given: ReadonlySet<string>): Generator<Asked> {
+  private *blindCards(names: readonly PoolName[], given: ReadonlySet<string>): Generator<Asked, void> {
     const pools = this.pools();
     const sharing = this.shares();
     const unanswered = new Set(this.suggester.corpus.project.decisions.unanswered);
