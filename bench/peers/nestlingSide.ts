@@ -6,7 +6,7 @@ import { presets } from "../../server/src/runs/presets";
 import { Session, type Hardware } from "../../server/src/runtime/session";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats } from "../../server/src/tensor/values";
-import { Learner } from "../../server/src/training/learner";
+import { Optimiser } from "../../server/src/training/optimiser";
 import { spanBatch } from "../../server/src/training/targets";
 import type { Job, Outcome, PredictionJob, TrainingJob } from "./job";
 import { profileSessions } from "./operatorTime";
@@ -31,14 +31,14 @@ async function train(job: TrainingJob): Promise<Outcome> {
   const { schedule, smoothing } = presets.quick.recipe;
   const { types, head } = model.architecture;
   const options = { types, maxSpanWidth: head.maxSpanWidth, gamma: 0, smoothing };
-  const learner = new Learner(model, weights, { schedule, totalSteps: job.batches.length, hardware: job });
+  const optimiser = new Optimiser(model, weights, { schedule, totalSteps: job.batches.length, hardware: job });
 
   const take = async (batches: TrainingJob["batches"]): Promise<void> => {
     for (const [step, batch] of batches.entries()) {
       const examples = batch.flatMap((sentence) =>
         model.windows(sentence.tokens).map((window) => ({ window, sentence })),
       );
-      await learner.step(step, examples, (part) => spanBatch(part, options, new Random(step)));
+      await optimiser.step(step, examples, (part) => spanBatch(part, options, new Random(step)));
       globalThis.gc?.({ type: "minor" }); // As the trainer does.
     }
   };
@@ -48,7 +48,7 @@ async function train(job: TrainingJob): Promise<Outcome> {
   const seconds = await secondsOf(() => take(job.batches.slice(1)));
   const { user, system } = process.cpuUsage(usage);
   const times = { seconds, processorSeconds: (user + system) / 1e6, operatorSeconds: operatorSecondsSince?.(started) };
-  await learner.dispose();
+  await optimiser.dispose();
   return { ...times, peakBytes: peakBytes(), flopsPerSecond: await productRate(job) };
 }
 

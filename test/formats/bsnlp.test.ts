@@ -114,9 +114,9 @@ describe("editing", () => {
   });
 
   test("an inner entity, or a type from elsewhere, is not held", () => {
-    const { edits, unheld } = file.plan([add("LOC", 3, 4), add("GPE", 5, 6)]);
+    const { edits, refused } = file.plan([add("LOC", 3, 4), add("GPE", 5, 6)]);
     expect(edits).toEqual([]);
-    expect(unheld.map(({ reason }) => reason)).toEqual([
+    expect(refused.map(({ reason }) => reason)).toEqual([
       expect.stringContaining("only the types"),
       "BSNLP cannot hold an entity inside another.",
     ]);
@@ -138,5 +138,5 @@ test.each([
 ])("a row that would take another entity's label is not held: %s", (_, change) => {
   const list = lines("pl-1", "Waterford\tWaterford\tLOC\t1", "Nowy Port\tNowy Port\tLOC\t2");
   const file = bsnlp("Do miasta Waterford dawny Nowy Port", list);
-  expect(file.plan([change])).toMatchObject({ edits: [], unheld: [{ change }] });
+  expect(file.plan([change])).toMatchObject({ edits: [], refused: [{ change }] });
 });

@@ -130,7 +130,7 @@ test.each([
 ] as const)("%s is not held, and nothing changes", (_, text, options, change, reason) => {
   expect(conll(text, options).plan([change])).toMatchObject({
     edits: [],
-    unheld: [{ reason: expect.stringContaining(reason) }],
+    refused: [{ reason: expect.stringContaining(reason) }],
   });
 });
 

@@ -236,7 +236,7 @@ describe("our own form is edited in place", () => {
   test.each([RECORDS.GLiNER, { tokens, tags }, { ...(RECORDS.ours as object), relations: [{ head: 0, tail: 0 }] }])(
     "%j is not",
     (record) => {
-      expect(jsonl(record).plan([add("LOC", 1, 2)])).toMatchObject({ edits: [], unheld: [{}] });
+      expect(jsonl(record).plan([add("LOC", 1, 2)])).toMatchObject({ edits: [], refused: [{}] });
     },
   );
 });

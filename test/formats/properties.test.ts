@@ -180,7 +180,7 @@ function acceptThenDelete(read: (text: string) => AnnotatedFile, before: string,
   const present = sentencesIn(file)[0]!.entities;
   const plan = file.plan([change]);
   fc.pre(
-    plan.unheld.length === 0 &&
+    plan.refused.length === 0 &&
       plan.warnings.length === 0 &&
       !present.some((entity) => sameEntity(entity, change.entity)),
   );

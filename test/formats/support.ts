@@ -79,7 +79,7 @@ export const replace = (old: Parameters<typeof entity>, by: Parameters<typeof en
 /** The annotation file's text after changes that it must be able to hold. */
 export function changed(file: AnnotatedFile, text: string, ...changes: Change[]) {
   const plan = file.plan(changes);
-  expect(plan.unheld).toEqual([]);
+  expect(plan.refused).toEqual([]);
   return applyEdits(text, plan.edits);
 }
 

@@ -4,7 +4,6 @@ import { firstDraft, readDraft } from "../../webview/src/runs/launchDraft";
 const draft = firstDraft({
   corpora: [{ name: "news", train: ["train"], dev: ["dev"], test: [] }],
   presets: [{ name: "builtin", head: "biaffine", gamma: 0 }],
-  supervision: "keep-inner",
   device: "auto",
 });
 
@@ -14,7 +13,7 @@ test("the first draft can be launched as it is", () => {
     dev: ["dev"],
     gammas: [0],
     seeds: 1,
-    supervision: "keep-inner",
+    supervision: "flat",
   });
 });
 
@@ -29,6 +28,7 @@ test.each([
     { rename: { PERSON: "PER", GPE: "LOC" }, types: ["PER", "LOC"], devTopic: "brexit" },
   ],
   [{ devTopic: "brexit" }, { dev: ["dev"], devTopic: undefined, rename: undefined, types: undefined }],
+  [{ keepInner: true }, { supervision: "keep-inner" }],
   [{ scheme: "gold" }, { gammas: [1], supervision: "gold" }],
   [
     { scheme: "sweep", gammas: "0,1e-3  .5; 1", seeds: " 3" },

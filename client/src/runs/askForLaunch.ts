@@ -8,16 +8,15 @@ const TITLE = "Train nested-from-flat";
 
 /** Files, then a preset. Undefined when the user backs out. */
 export async function askForLaunch(server: RunsServer): Promise<Launch | undefined> {
-  const { corpora, presets, supervision } = await server("launchOptions", {});
-  const splits = await askForFiles(corpora.filter(({ train }) => train.length > 0));
-  if (!splits) return undefined;
+  const { corpora, presets } = await server("launchOptions", {});
+  const launch = await askForFiles(corpora.filter(({ train }) => train.length > 0));
+  if (!launch) return undefined;
 
-  const launch = { ...splits, supervision };
   // The list shows as busy while the corpus is read and the machine is timed.
   const items = Promise.all(presets.map((preset) => presetItem(server, launch, preset))).then((all) =>
     all.sort((a, b) => Number(b.isProposed) - Number(a.isProposed)),
   );
-  const placeHolder = supervision === "flat" ? "Choose a preset" : "Choose a preset. It learns from your decisions too";
+  const placeHolder = "Choose a preset";
   return (await window.showQuickPick(items, { title: `${TITLE} (2/2)`, placeHolder }))?.launch;
 }
 

@@ -39,14 +39,14 @@ export function planStep(workspace: Workspace, project: Project, step: Step, aut
     );
     const file = fileWith([...ruled, ...(restorationsByPath.get(path) ?? [])], workspace.fileAt(path));
     const changes = changesFor([...wanted, ...(restorationsByPath.get(path) ?? [])], file);
-    const plan = changes.length > 0 ? file.plan(changes) : { edits: [], unheld: [], warnings: [] };
-    const stuck = plan.unheld.find(({ change }) => change.kind !== "add");
+    const plan = changes.length > 0 ? file.plan(changes) : { edits: [], refused: [], warnings: [] };
+    const stuck = plan.refused.find(({ change }) => change.kind !== "add");
     if (stuck) throw new UserError(stuck.reason, "Nothing was changed.");
     if (plan.edits.length > 0) edits.set(file.annotationPath, plan.edits);
     for (const warning of plan.warnings) warnings.add(warning);
-    files.set(file, [...new Set(plan.unheld.map(({ reason }) => reason))]);
+    files.set(file, [...new Set(plan.refused.map(({ reason }) => reason))]);
 
-    const unwritten = new Set(plan.unheld.map(({ change }) => keyOf(change)));
+    const unwritten = new Set(plan.refused.map(({ change }) => keyOf(change)));
     const labels = project.labelsOf(file);
     labels.placement.keys.lookUp(ruled.map(fingerprintOf));
     for (const ruling of ruled) {

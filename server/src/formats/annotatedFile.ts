@@ -90,7 +90,7 @@ export interface EditPlan {
   /** Edits to `annotationPath`, in order and not overlapping. */
   readonly edits: readonly TextEdit[];
   /** Changes that the format cannot hold, such as an inner entity in BSNLP. `edits` makes the others. */
-  readonly unheld: readonly { readonly change: Change; readonly reason: string }[];
+  readonly refused: readonly { readonly change: Change; readonly reason: string }[];
   /** Consequences to confirm first, such as relations that go with a deleted entity. */
   readonly warnings: readonly string[];
 }

@@ -4,7 +4,7 @@ import type { AnnotatedFile, Change, EditPlan, FormatName, SentenceAddress } fro
 import { quote } from "./wording";
 
 export function holdingNone(changes: readonly Change[], reason: string): EditPlan {
-  return { edits: [], unheld: changes.map((change) => ({ change, reason })), warnings: [] };
+  return { edits: [], refused: changes.map((change) => ({ change, reason })), warnings: [] };
 }
 
 /** A file that takes no edits, for the reason given. */
@@ -62,14 +62,14 @@ export function netChanges(
   changes: readonly Change[],
   documents: readonly Document[],
   objectionTo: (type: string) => string | undefined,
-): { steps: Step[]; unheld: { change: Change; reason: string }[] } {
+): { steps: Step[]; refused: { change: Change; reason: string }[] } {
   const keyOf = ({ at }: Change, entity: Entity): string =>
     `${at.documentIndex}:${at.sentenceIndex}:${entityKey(entity)}`;
-  const unheld: { change: Change; reason: string }[] = [];
+  const refused: { change: Change; reason: string }[] = [];
   const possible = changes.filter((change) => {
     const after = entityAfter(change);
     const reason = flawIn(change, documents) ?? (after && objectionTo(after.type));
-    if (reason) unheld.push({ change, reason });
+    if (reason) refused.push({ change, reason });
     return !reason;
   });
   const leaving = new Set(possible.flatMap((change) => (change.kind === "add" ? [] : keyOf(change, change.entity))));
@@ -85,5 +85,5 @@ export function netChanges(
     const after = wanted && !stays(wanted) && isFirst(arrived, keyOf(change, wanted)) ? wanted : undefined;
     return before || after ? { change, at: change.at, before, after } : [];
   });
-  return { steps, unheld };
+  return { steps, refused };
 }

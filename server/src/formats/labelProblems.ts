@@ -57,8 +57,8 @@ export function entityProblem(
 
 /** No fix if the file cannot hold the change, or if it has consequences that a user must confirm. */
 function fixMaking(file: AnnotatedFile, title: string, change: Change): Fix[] {
-  const { edits, unheld, warnings } = file.plan([change]);
-  return unheld.length > 0 || warnings.length > 0 ? [] : [{ title, path: file.annotationPath, edits }];
+  const { edits, refused, warnings } = file.plan([change]);
+  return refused.length > 0 || warnings.length > 0 ? [] : [{ title, path: file.annotationPath, edits }];
 }
 
 export function retyping(file: AnnotatedFile, at: SentenceAddress, entity: Entity, type: string): Fix[] {

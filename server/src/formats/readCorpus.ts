@@ -12,7 +12,7 @@ import { recognise } from "./recognise";
 import { LineIndex } from "./text";
 import { isNoCorpus, SUPPORTED, unknownFormat, unreadLabelsIn } from "./unknownFormat";
 
-export interface Corpus {
+export interface FilesRead {
   readonly files: readonly AnnotatedFile[];
   /** Those of all files, in order. No two have the same id. */
   readonly documents: readonly Document[];
@@ -29,7 +29,7 @@ export interface CorpusOptions extends ReadOptions {
 export function readCorpus(
   paths: readonly string[],
   { files: given = diskFiles, open: opener, ...options }: CorpusOptions = {},
-): Corpus {
+): FilesRead {
   const source = remembering(given);
   const byPath = new Map<string, AnnotatedFile>();
   const open = (path: string, readOptions: ReadOptions): AnnotatedFile | undefined => {

@@ -47,6 +47,6 @@ function renameIn(file: AnnotatedFile, from: string, to: string): readonly TextE
         })),
     ),
   );
-  const { edits, unheld } = file.plan(changes);
-  return unheld[0]?.reason ?? edits;
+  const { edits, refused } = file.plan(changes);
+  return refused[0]?.reason ?? edits;
 }

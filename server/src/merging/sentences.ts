@@ -33,8 +33,8 @@ export function mergeSentences(versions: Versions, open: (text: string) => Annot
   const [ours, theirs] = [read(versions.ours), read(versions.theirs)];
   const relabelled = relabelledIn(ancestor, ours, theirs);
   const reverted = (side: Reading): string => {
-    const { text, unheld } = withLabels(side, relabelled, ({ base }) => base);
-    if (unheld[0]) throw new Unmergeable(unheld[0].reason);
+    const { text, refused } = withLabels(side, relabelled, ({ base }) => base);
+    if (refused[0]) throw new Unmergeable(refused[0].reason);
     return text;
   };
   const [ourRest, theirRest] = [reverted(ours), reverted(theirs)];
@@ -53,15 +53,15 @@ export function mergeSentences(versions: Versions, open: (text: string) => Annot
   }
 
   const merged = read(rest);
-  const { text, unheld } = withLabels(merged, relabelled, ({ base, ours, theirs }) => [
+  const { text, refused } = withLabels(merged, relabelled, ({ base, ours, theirs }) => [
     ...ours.filter((label) => has(theirs, label) || !has(base, label)),
     ...theirs.filter((label) => !has(ours, label) && !has(base, label)),
   ]);
-  const stuck = unheld.find(({ change }) => change.kind !== "add");
+  const stuck = refused.find(({ change }) => change.kind !== "add");
   if (stuck) throw new Unmergeable(stuck.reason);
   const clashes = relabelled.flatMap((each) => {
     const { at, tokens } = merged.byWords.get(each.words)![each.copy]!;
-    const leftOut = unheld.flatMap(({ change }) => (change.at === at ? entityAfter(change)! : []));
+    const leftOut = refused.flatMap(({ change }) => (change.at === at ? entityAfter(change)! : []));
     return clashesIn(each, leftOut, ({ start, end, type }) => `${type}: ${tokens.slice(start, end).join(" ")}`);
   });
   return { text, clashes };
@@ -112,7 +112,7 @@ function withLabels(
   { text, file, byWords }: Reading,
   sentences: readonly Relabelled[],
   wantedIn: (sentence: Relabelled) => readonly Entity[],
-): { text: string; unheld: readonly { change: Change; reason: string }[] } {
+): { text: string; refused: readonly { change: Change; reason: string }[] } {
   const changes = sentences.flatMap((sentence): Change[] => {
     const found = byWords.get(sentence.words)?.[sentence.copy];
     if (!found) throw new Unmergeable("A sentence that was labelled has changed.");
@@ -128,8 +128,8 @@ function withLabels(
       });
     return [...[...leaving].map((entity): Change => ({ kind: "remove", at, entity })), ...arriving];
   });
-  const { edits, unheld } = changes.length > 0 ? file.plan(changes) : { edits: [], unheld: [] };
-  return { text: applyEdits(text, edits), unheld };
+  const { edits, refused } = changes.length > 0 ? file.plan(changes) : { edits: [], refused: [] };
+  return { text: applyEdits(text, edits), refused };
 }
 
 function clashesIn(

@@ -2,7 +2,7 @@ import type { Span } from "../corpus/span";
 import type { Profile } from "../corpus/statistics";
 import type { Device, DeviceChoice } from "./devices";
 import type { DecodingName, FileEvaluation, ProjectedSpan, Report, SentencePlace } from "./report";
-import type { HeadName, PresetName, RunProgress, RunRequest, RunState, RunSummary, Supervision } from "./runs";
+import type { HeadName, PresetName, RunProgress, RunRequest, RunState, RunSummary } from "./runs";
 
 /** The language server answers each method NAME as the request `nestling/runs/NAME`. */
 export interface RunsServerApi {
@@ -118,8 +118,6 @@ export interface LaunchOptions {
   /** BSNLP folders of one language, which belong to no split until the user says so. */
   readonly folders: readonly string[];
   readonly presets: readonly PresetChoice[];
-  /** `keep-inner` once enough entities are complete for it to help. */
-  readonly supervision: Supervision;
   /** That of the editor's settings. */
   readonly device: DeviceChoice;
 }

@@ -9,7 +9,7 @@ const VERSION = 1;
 const FILE = "checkpoint.safetensors";
 
 /** How far a run has come. Every random draw follows from the seed and the step, so this and the weights are all. */
-const standingSchema = z.object({
+const trainingStateSchema = z.object({
   /** Steps taken. */
   step: z.int().nonnegative(),
   /** The sum of this epoch's losses so far. */
@@ -18,10 +18,10 @@ const standingSchema = z.object({
   bestDevF1: z.number(),
   seconds: z.number(),
 });
-export type Standing = z.infer<typeof standingSchema>;
+export type TrainingState = z.infer<typeof trainingStateSchema>;
 
 export interface Checkpoint {
-  readonly standing: Standing;
+  readonly standing: TrainingState;
   /** The trained weights with their moments. */
   readonly state: Weights;
 }
@@ -43,7 +43,7 @@ export function loadCheckpoint(directory: string): Checkpoint {
   file.verify();
   const state = new Map(file.names.map((name) => [name, file.read(name)]));
   try {
-    return { standing: standingSchema.parse(JSON.parse(standing)), state };
+    return { standing: trainingStateSchema.parse(JSON.parse(standing)), state };
   } catch {
     throw new UserError(`${path} is no checkpoint, or a damaged one.`, remedy);
   }

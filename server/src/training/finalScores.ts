@@ -4,12 +4,12 @@ import type { RunMetrics, ScoredSentence } from "../protocol/runs";
 import { decoderOf, type Decoder } from "../runs/ranking";
 import type { Results } from "../runs/results";
 import { scoreNested, type NestedScores } from "../scoring/nested";
-import type { Standing } from "./checkpoint";
+import type { TrainingState } from "./checkpoint";
 import { isWhollyFrozen, type SetUp } from "./setUp";
 import { spanVectors } from "./spanVectors";
 
 /** Scores the saved model on the test split, or on dev if there is none, against all of its labels. */
-export async function finalScores(run: SetUp, { bestEpoch, seconds }: Standing): Promise<Results> {
+export async function finalScores(run: SetUp, { bestEpoch, seconds }: TrainingState): Promise<Results> {
   const { job, dataset } = run;
   const frozen = isWhollyFrozen(run) ? run.frozen : undefined;
   const trained = loadModel(job.directory);

@@ -9,8 +9,8 @@ import { Random } from "../models/random";
 import { scoreNested } from "../scoring/nested";
 import { sizeOf } from "../tensor/values";
 import { epochBatches } from "./batching";
-import { loadCheckpoint, saveCheckpoint, type Standing } from "./checkpoint";
-import { ACTIVATION_BYTES, Learner } from "./learner";
+import { loadCheckpoint, saveCheckpoint, type TrainingState } from "./checkpoint";
+import { ACTIVATION_BYTES, Optimiser } from "./optimiser";
 import { ProgressMeter, type Emit } from "./progress";
 import type { SetUp } from "./setUp";
 import { spanBatch, tagBatch, type Example } from "./targets";
@@ -23,8 +23,8 @@ export class Trainer {
   private readonly examples: Example[];
   private readonly stepsPerEpoch: number;
   private readonly totalSteps: number;
-  private readonly standing: Standing;
-  private readonly learner: Learner;
+  private readonly standing: TrainingState;
+  private readonly optimiser: Optimiser;
   private readonly meter: ProgressMeter;
   private savedAtSeconds = 0;
 
@@ -51,15 +51,15 @@ export class Trainer {
       activationBytes,
       onShrink,
     };
-    this.learner = new Learner(model, new Map([...initial, ...state]), options);
+    this.optimiser = new Optimiser(model, new Map([...initial, ...state]), options);
     this.meter = new ProgressMeter(emit);
   }
 
   /** If the signal aborts, it saves a checkpoint and throws. */
-  async train(signal: AbortSignal): Promise<Standing> {
+  async train(signal: AbortSignal): Promise<TrainingState> {
     const { standing, stepsPerEpoch, totalSteps } = this;
     const { settings, recipe, job } = this.run;
-    const parameters = this.learner.parameters.reduce((count, { shape }) => count + sizeOf(shape), 0);
+    const parameters = this.optimiser.parameters.reduce((count, { shape }) => count + sizeOf(shape), 0);
     this.emit({ kind: "started", totalSteps, parameters, device: job.device, reason: job.reason });
 
     while (standing.step < totalSteps) {
@@ -76,7 +76,7 @@ export class Trainer {
       }
       await this.endEpoch(epoch);
     }
-    await this.learner.dispose();
+    await this.optimiser.dispose();
     return standing;
   }
 
@@ -90,7 +90,7 @@ export class Trainer {
       return { ...batch, frozen: frozen?.(batch.sentences) };
     };
 
-    const loss = await this.learner.step(this.standing.step, examples, batchOf);
+    const loss = await this.optimiser.step(this.standing.step, examples, batchOf);
     if (!Number.isFinite(loss)) {
       throw new UserError(
         `Training diverged at step ${this.standing.step + 1}.`,
@@ -105,7 +105,7 @@ export class Trainer {
   private async endEpoch(epoch: number): Promise<void> {
     const { model, initial, job } = this.run;
     const { standing } = this;
-    const state = await this.learner.snapshot();
+    const state = await this.optimiser.snapshot();
     const weights = new Map([...initial].map(([name, untrained]) => [name, state.get(name) ?? untrained]));
     const devF1 = await this.devF1(weights);
     // A tie goes to the later epoch, so that a tiny dev set does not keep a barely trained model.
@@ -138,6 +138,6 @@ export class Trainer {
     const { standing, meter } = this;
     standing.seconds += meter.seconds - this.savedAtSeconds;
     this.savedAtSeconds = meter.seconds;
-    saveCheckpoint(this.run.job.directory, { standing, state: state ?? (await this.learner.snapshot()) });
+    saveCheckpoint(this.run.job.directory, { standing, state: state ?? (await this.optimiser.snapshot()) });
   }
 }

@@ -29,7 +29,7 @@ export interface LaunchDraft {
 
 export type DraftProblems = Partial<Record<keyof LaunchDraft, string>>;
 
-export function firstDraft({ corpora, presets: [preset], supervision, device }: LaunchOptions): LaunchDraft {
+export function firstDraft({ corpora, presets: [preset], device }: LaunchOptions): LaunchDraft {
   const { train = [], dev = [], test = [] } = corpora.find(({ train }) => train.length > 0) ?? {};
   const gammas = "0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1";
   return {
@@ -41,7 +41,7 @@ export function firstDraft({ corpora, presets: [preset], supervision, device }: 
     types: "",
     ...presetFields(preset!),
     gammas,
-    keepInner: supervision === "keep-inner",
+    keepInner: false,
     seeds: "1",
     device,
   };

@@ -19,7 +19,7 @@ export interface EditableStandoff extends Standoff {
 
 /** New entities are appended. A changed one keeps its line and its id, and so its relations. */
 export function planStandoff(changes: readonly Change[], file: EditableStandoff): EditPlan {
-  const { steps, unheld } = netChanges(changes, file.documents, (type) =>
+  const { steps, refused } = netChanges(changes, file.documents, (type) =>
     file.eventTypes.has(type) ? `annotation.conf declares ${type} as an event, not an entity.` : flawInType(type),
   );
   const nextId = idsAfter(file.text, "T");
@@ -38,7 +38,7 @@ export function planStandoff(changes: readonly Change[], file: EditableStandoff)
   const deletion = file.references.deleting(deleted);
   return {
     edits: sortEdits([...edits, ...deletion.edits, ...editLines(file.text, deletion.lines, appended)]),
-    unheld,
+    refused,
     warnings: deletion.dependents.length > 0 ? [describeLoss(deletion.dependents)] : [],
   };
 }
@@ -59,10 +59,10 @@ export function planStandoffRange(
       ...(type === annotation.type.text ? [] : [{ range: annotation.type, newText: type }]),
       ...restate(annotation, [range], file.offsets),
     ]);
-    return { edits, unheld: [], warnings: [] };
+    return { edits, refused: [], warnings: [] };
   }
   const line = `${idsAfter(file.text, "T")()}\t${type} ${statement([range], file.offsets)}`;
-  return { edits: editLines(file.text, [], [line]), unheld: [], warnings: [] };
+  return { edits: editLines(file.text, [], [line]), refused: [], warnings: [] };
 }
 
 function describeLoss(dependents: readonly AnnotationLine[]): string {

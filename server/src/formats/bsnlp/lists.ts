@@ -6,7 +6,7 @@ import { extensionOf } from "../fileNames";
 import { diskFiles, type FileSource } from "../files";
 import { listFiles } from "../listFiles";
 import { originOf, sideOf } from "./folders";
-import { newMention, parseList, type Mention } from "./rows";
+import { newMention, parseList, type NameForm } from "./rows";
 
 /** A document's labels as BSNLP states and scores them. */
 export interface MentionList {
@@ -16,7 +16,7 @@ export interface MentionList {
   readonly language: string;
   readonly path: string;
   /** Every readable row, repeats included. */
-  readonly mentions: readonly Mention[];
+  readonly mentions: readonly NameForm[];
 }
 
 /** The lists under these paths, whether or not their raw texts are there. */
@@ -53,8 +53,8 @@ function missingId(path: string): Problem {
 }
 
 /** Tsygankova et al. (2019): each distinct form, ignoring case, once with each of its types. */
-export function mentionsOf(document: Document): Mention[] {
-  const mentions = new Map<string, Mention>();
+export function mentionsOf(document: Document): NameForm[] {
+  const mentions = new Map<string, NameForm>();
   for (const sentence of document.sentences) {
     for (const entity of sentence.entities) {
       const mention = newMention(spanText(document, sentence, entity), entity.type);

@@ -2,15 +2,15 @@ import { getOrCreate } from "../../base/collections";
 import type { TextRange } from "../../corpus/document";
 import { widthOf, type Span } from "../../corpus/span";
 import { tokenise, tokenText } from "../../corpus/tokenise";
-import type { Mention } from "./rows";
+import type { NameForm } from "./rows";
 
-export interface Match<M extends Mention> {
+export interface Match<M extends NameForm> {
   readonly range: TextRange;
   /** The first of the rows with this form. */
   readonly mention: M;
 }
 
-export interface Matching<M extends Mention> {
+export interface Matching<M extends NameForm> {
   /** None overlaps another. */
   readonly matches: Match<M>[];
   /** Forms that the text lacks. */
@@ -27,7 +27,7 @@ const LONGEST_FORM = 100;
  * Tsygankova et al. (2019): every occurrence of a listed form takes its type. Forms match whole tokens, the longest
  * first and then the leftmost. Case counts, except for a form that the text never spells as the list does.
  */
-export function matchForms<M extends Mention>(
+export function matchForms<M extends NameForm>(
   text: string,
   tokens: readonly TextRange[],
   mentions: readonly M[],
@@ -71,7 +71,7 @@ export function formKey(form: string): string {
 }
 
 /** The 2017 lists are lower-cased, so there a form's case says nothing. */
-export function isLowerCaseList(mentions: readonly Mention[]): boolean {
+export function isLowerCaseList(mentions: readonly NameForm[]): boolean {
   const lowerCased = mentions.filter(({ form }) => form === form.toLowerCase());
   return lowerCased.length > 0.8 * mentions.length;
 }

@@ -51,7 +51,7 @@ export function readOffsetRows({ textPath, annotationPath: path, prose: raw, ann
   const documents = [{ id, sentences: prose.sentences, prose: raw.text, origin }];
 
   function plan(changes: readonly Change[]): EditPlan {
-    const { steps, unheld } = netChanges(changes, documents, objectionToType);
+    const { steps, refused } = netChanges(changes, documents, objectionToType);
     const edits: TextEdit[] = [];
     const deleted: Line[] = [];
     const appended: string[] = [];
@@ -71,7 +71,7 @@ export function readOffsetRows({ textPath, annotationPath: path, prose: raw, ann
         edits.push({ range: { from: line.from, to: formRange.to }, newText: `${start}\t${end}\t${mention.form}` });
       }
     }
-    return { edits: sortEdits([...edits, ...editLines(text, deleted, appended)]), unheld, warnings: [] };
+    return { edits: sortEdits([...edits, ...editLines(text, deleted, appended)]), refused, warnings: [] };
   }
 
   return {

@@ -7,7 +7,7 @@ import { rangeOf, type MarkedProse } from "../prose";
 import { editLines, insertion, lineEndOf, sortEdits } from "../text";
 import { counted } from "../wording";
 import { formKey, isLowerCaseList, matchForms, type Matching } from "./matching";
-import { BSNLP_TYPES, formatRow, newMention, type Mention, type Row } from "./rows";
+import { BSNLP_TYPES, formatRow, newMention, type NameForm, type Row } from "./rows";
 
 export interface RowMark {
   readonly type: string;
@@ -28,7 +28,7 @@ export interface EditableList {
 /** A change in terms of rows. */
 interface RowStep extends Step {
   readonly oldRows: readonly Row[];
-  readonly mention?: Mention;
+  readonly mention?: NameForm;
   readonly range?: TextRange;
 }
 
@@ -38,12 +38,12 @@ export function objectionToType(type: string): string | undefined {
 
 /** A row labels every occurrence of its form and none inside a longer one, so each plan is checked by matching again. */
 export function planList(changes: readonly Change[], file: EditableList): EditPlan {
-  const { steps, unheld } = netChanges(changes, file.documents, objectionToType);
+  const { steps, refused } = netChanges(changes, file.documents, objectionToType);
   const rowsByForm = groupBy(file.rows, (row) => formKey(row.form));
   const isLowerCased = isLowerCaseList(file.rows);
   let rowSteps = steps.flatMap((step) => {
     const rowStep = inRows(step, file, rowsByForm, isLowerCased);
-    if (!rowStep) unheld.push({ change: step.change, reason: "BSNLP cannot hold an entity inside another." });
+    if (!rowStep) refused.push({ change: step.change, reason: "BSNLP cannot hold an entity inside another." });
     return rowStep ?? [];
   });
   while (rowSteps.length > 0) {
@@ -52,7 +52,7 @@ export function planList(changes: readonly Change[], file: EditableList): EditPl
     const covering = coveringLabels(rowSteps, matches, labels, file);
     if (covering.size > 0) {
       const reason = "BSNLP cannot hold an entity around another: its row would take the inner one's label away.";
-      for (const { change } of covering) unheld.push({ change, reason });
+      for (const { change } of covering) refused.push({ change, reason });
       rowSteps = rowSteps.filter((step) => !covering.has(step));
       continue;
     }
@@ -60,12 +60,12 @@ export function planList(changes: readonly Change[], file: EditableList): EditPl
       rowSteps.filter(({ mention, range }) => mention && !labels.has(keyOf(range!, mention.type))),
     );
     if (failed.size === 0)
-      return { edits: editsFor(rowSteps, file), unheld, warnings: sideEffects(rowSteps, labels, file) };
+      return { edits: editsFor(rowSteps, file), refused, warnings: sideEffects(rowSteps, labels, file) };
     const reason = "BSNLP cannot hold it: another listed form covers these words.";
-    for (const { change } of failed) unheld.push({ change, reason });
+    for (const { change } of failed) refused.push({ change, reason });
     rowSteps = rowSteps.filter((step) => !failed.has(step));
   }
-  return { edits: [], unheld, warnings: [] };
+  return { edits: [], refused, warnings: [] };
 }
 
 function inRows(
@@ -88,11 +88,11 @@ function inRows(
 }
 
 /** For each row that goes or changes, what takes its place. */
-function replacements(steps: readonly RowStep[]): Map<Row, Mention | undefined> {
+function replacements(steps: readonly RowStep[]): Map<Row, NameForm | undefined> {
   return new Map(steps.flatMap(({ oldRows, mention }) => oldRows.map((row) => [row, mention] as const)));
 }
 
-function additions(steps: readonly RowStep[]): Mention[] {
+function additions(steps: readonly RowStep[]): NameForm[] {
   const added = steps.filter((step) => !step.before).map((step) => step.mention!);
   return [...groupBy(added, ({ form }) => formKey(form)).values()].map(([first]) => first!);
 }
@@ -101,7 +101,7 @@ function keyOf({ from, to }: TextRange, type: string): string {
   return `${from}:${to}:${type}`;
 }
 
-type Matches = Matching<Mention>["matches"];
+type Matches = Matching<NameForm>["matches"];
 
 function matchesAfter(steps: readonly RowStep[], { rows, raw, tokens }: EditableList): Matches {
   const replaced = replacements(steps);

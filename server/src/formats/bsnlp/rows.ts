@@ -8,7 +8,7 @@ import { quote } from "../wording";
 export const BSNLP_TYPES = ["PER", "LOC", "ORG", "PRO", "EVT", "MISC"];
 
 /** One form of a name. It stands for all its occurrences in a document. */
-export interface Mention {
+export interface NameForm {
   readonly form: string;
   readonly lemma: string;
   readonly type: string;
@@ -16,7 +16,7 @@ export interface Mention {
   readonly entityId?: string;
 }
 
-export interface Row extends Mention {
+export interface Row extends NameForm {
   readonly line: Line;
   readonly formRange: TextRange;
   readonly typeRange: TextRange;
@@ -84,12 +84,12 @@ export function parseRow(
   rows.push({ ...mention, line, formRange: rangeOf(form), typeRange });
 }
 
-export function formatRow({ form, lemma, type, entityId }: Mention): string {
+export function formatRow({ form, lemma, type, entityId }: NameForm): string {
   return [form, lemma, type, entityId].join("\t");
 }
 
 /** We know no lemma and no entity, and the official checker wants both, so the form stands in for them. */
-export function newMention(spelling: string, type: string): Mention {
+export function newMention(spelling: string, type: string): NameForm {
   const form = spelling.trim().replace(/\s+/g, " ");
   return { form, lemma: form, type, entityId: `${type}-${form.replaceAll(" ", "-")}` };
 }

@@ -5,7 +5,7 @@ import { asProse, fileNamer, safeName, type Losses } from "../convert/output";
 import { rangeOf } from "../prose";
 import { mentionsOf } from "./lists";
 import { matchForms } from "./matching";
-import { BSNLP_TYPES, formatRow, newMention, type Mention } from "./rows";
+import { BSNLP_TYPES, formatRow, newMention, type NameForm } from "./rows";
 
 /**
  * Predictions for BSNLP documents, which come without their texts, become a submission: `topic/language/id.out`.
@@ -41,7 +41,7 @@ function holdable(sentence: Sentence, losses: Losses): Sentence {
 }
 
 /** The text and its list. Since a row has no position, the list is matched again to count what it changes. */
-function asListed(document: Document, losses: Losses): { text: string; mentions: Mention[] } {
+function asListed(document: Document, losses: Losses): { text: string; mentions: NameForm[] } {
   const { text, sentences } = asProse(document);
   const marks = sentences.flatMap((sentence) =>
     sentence.entities.map((entity) => ({ ...rangeOf(sentence, entity), type: entity.type })),
@@ -59,6 +59,6 @@ function asListed(document: Document, losses: Losses): { text: string; mentions:
   return { text, mentions };
 }
 
-function listText(id: string, mentions: readonly Mention[]): string {
+function listText(id: string, mentions: readonly NameForm[]): string {
   return `${[id, ...mentions.filter(({ form }) => form !== "").map(formatRow)].join("\n")}\n`;
 }

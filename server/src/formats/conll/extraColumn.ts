@@ -44,7 +44,11 @@ export function planExtraColumn(file: AnnotatedFile): EditPlan {
       return [...moved, insertion(cell.to + Number(!!cell.isQuoted), separator + rest.join(separator))];
     });
   });
-  return { edits: sortEdits([...edits, ...headingEdits(file, added, separator)]), unheld: [], warnings: [CONSEQUENCE] };
+  return {
+    edits: sortEdits([...edits, ...headingEdits(file, added, separator)]),
+    refused: [],
+    warnings: [CONSEQUENCE],
+  };
 }
 
 function canTakeColumn({ conventions: { layout } }: ColumnFile): boolean {

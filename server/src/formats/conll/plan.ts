@@ -27,7 +27,7 @@ export function planColumns(documents: readonly Document[], changes: readonly Ch
   if (!notation.encode) return holdingNone(changes, `Nestling reads ${notation.name} but does not write them.`);
 
   const edits: TextEdit[] = [];
-  const unheld: { change: Change; reason: string }[] = [];
+  const refused: { change: Change; reason: string }[] = [];
   for (const group of groupBy(changes, ({ at }) => `${at.documentIndex}:${at.sentenceIndex}`).values()) {
     const sentence = sentenceAt(documents, group[0]!.at) as ColumnSentence;
     let state: State | undefined;
@@ -35,12 +35,12 @@ export function planColumns(documents: readonly Document[], changes: readonly Ch
     for (const change of group.toSorted((a, b) => Number(a.kind !== "remove") - Number(b.kind !== "remove"))) {
       const result =
         flawIn(change, documents) ?? unspellable(change, file) ?? apply(change, state?.entities, sentence, file);
-      if (typeof result === "string") unheld.push({ change, reason: result });
+      if (typeof result === "string") refused.push({ change, reason: result });
       else state = result;
     }
     if (state) for (const edit of editsFor(sentence, state.labels, file.layout)) edits.push(edit);
   }
-  return { edits: sortEdits(edits), unheld, warnings: [] };
+  return { edits: sortEdits(edits), refused, warnings: [] };
 }
 
 /** Why the file's style cannot spell the type, if it would be cut at a separator or read back as something else. */

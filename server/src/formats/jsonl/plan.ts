@@ -20,19 +20,19 @@ interface Item {
 
 /** Only the items that change are written anew. Adding an entity that the line has as a suggestion takes its score away. */
 export function planJson(documents: readonly Document[], changes: readonly Change[]): EditPlan {
-  const unheld: { change: Change; reason: string }[] = [];
+  const refused: { change: Change; reason: string }[] = [];
   const possible = changes.filter((change) => {
     const reason =
       flawIn(change, documents) ??
       ((sentenceAt(documents, change.at) as JsonSentence).entry.isEditable ? undefined : NOT_EDITED);
-    if (reason) unheld.push({ change, reason });
+    if (reason) refused.push({ change, reason });
     return !reason;
   });
   const bySentence = groupBy(possible, ({ at }) => sentenceAt(documents, at) as JsonSentence);
   const edits = [...bySentence].flatMap(([sentence, group]) =>
     editsFor(documents[group[0]!.at.documentIndex]!, sentence, group),
   );
-  return { edits: sortEdits(edits), unheld, warnings: [] };
+  return { edits: sortEdits(edits), refused, warnings: [] };
 }
 
 export function entityRanges(sentence: JsonSentence | undefined, entity: Entity): TextRange[] {

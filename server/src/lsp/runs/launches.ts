@@ -41,7 +41,6 @@ export function launchHandlers(
           const { description, encoder, head, gamma } = presets[name];
           return { name, description, encoder, head, gamma };
         }),
-        supervision: "flat",
         device: service.settings.device,
       };
     },

@@ -17,7 +17,7 @@ export const ACTIVATION_BYTES = 2 ** 30;
 const OUT_OF_MEMORY =
   /bad.alloc|failed to allocate|allocation failed|out.?of.?(device.?)?memory|exceeds the max buffer size/i;
 
-export interface LearnerOptions {
+export interface OptimiserOptions {
   readonly schedule: Schedule;
   readonly totalSteps: number;
   readonly hardware: Hardware;
@@ -27,7 +27,7 @@ export interface LearnerOptions {
 }
 
 /** Takes optimiser steps on a model's weights, each in as many parts as memory requires. */
-export class Learner {
+export class Optimiser {
   private readonly graphs: StepGraph;
   private readonly stepper: Stepper;
   private activationLimit: number;
@@ -36,7 +36,7 @@ export class Learner {
   constructor(
     model: Model,
     initial: Weights,
-    private readonly options: LearnerOptions,
+    private readonly options: OptimiserOptions,
   ) {
     const { hardware, activationBytes = ACTIVATION_BYTES } = options;
     this.graphs = new StepGraph(model);

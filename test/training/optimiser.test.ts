@@ -7,7 +7,7 @@ import { gradients } from "../../server/src/tensor/gradients";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats } from "../../server/src/tensor/values";
 import { ArrayOptimizer } from "../../server/src/training/arrayOptimizer";
-import { Learner } from "../../server/src/training/learner";
+import { Optimiser } from "../../server/src/training/optimiser";
 import { adamW, clipped, coefficients, rateFactor } from "../../server/src/training/optimizer";
 import { combinations, positional, tinyModel } from "../models/tinyModels";
 import { cpu, expectAllOnGpu, gpuTest, profiled, shareShadersBetweenTests, webGpu } from "../support/devices";
@@ -18,13 +18,13 @@ const schedule = { rate: 0.03, pretrainedRate: 0.003, warmUp: 0.1, weightDecay: 
 
 async function train(choice, steps, options = {}) {
   const { model, weights, examples, batchOf } = await tinyModel(choice);
-  const learner = new Learner(model, weights, { schedule, totalSteps: steps, hardware: cpu, ...options });
+  const optimiser = new Optimiser(model, weights, { schedule, totalSteps: steps, hardware: cpu, ...options });
   const losses = [];
   for (let step = 0; step < steps; step++)
-    losses.push(await learner.step(step, examples, (part) => batchOf(part, step)));
-  const state = await learner.snapshot();
+    losses.push(await optimiser.step(step, examples, (part) => batchOf(part, step)));
+  const state = await optimiser.snapshot();
   const result = { losses, bias: [...state.get("lstm.0.forward.b").data] };
-  await learner.dispose();
+  await optimiser.dispose();
   return result;
 }
 
@@ -90,14 +90,14 @@ gpuTest.each([...combinations, ...positional])(
 // A software GPU's memory is the process's own, the runtime's pool of buffers included.
 gpuTest("device memory stays level from step to step", async () => {
   const { model, weights, examples, batchOf } = await tinyModel({ ...combinations[0], lstmWidth: 192 });
-  const learner = new Learner(model, weights, { schedule, totalSteps: 16, hardware: webGpu() });
+  const optimiser = new Optimiser(model, weights, { schedule, totalSteps: 16, hardware: webGpu() });
   const sizes = [];
   for (let step = 0; step < 16; step++) {
-    await learner.step(step, examples.slice(step % 2), batchOf);
+    await optimiser.step(step, examples.slice(step % 2), batchOf);
     const { rss, heapTotal, external } = process.memoryUsage();
     sizes.push(rss - heapTotal - external);
   }
-  await learner.dispose();
+  await optimiser.dispose();
   const weightsAndMoments = 3 * [...weights.values()].reduce((bytes, { data }) => bytes + data.byteLength, 0);
   expect(sizes[15] - sizes[5]).toBeLessThan(5 * weightsAndMoments);
 });
@@ -107,14 +107,14 @@ describe("a batch that is run in parts", () => {
   const run = async (activationBytes, hardware = cpu, afterStep = () => {}) => {
     const { model, weights, examples, batchOf } = await tinyModel({ encoder: "bert", head: "biaffine" });
     const withoutDropout = vi.spyOn(dropouts, "dropout").mockImplementation((_, x) => x);
-    const learner = new Learner(model, weights, { schedule, totalSteps: 3, hardware, activationBytes });
+    const optimiser = new Optimiser(model, weights, { schedule, totalSteps: 3, hardware, activationBytes });
     withoutDropout.mockRestore();
     const losses = [];
     for (const step of [0, 1, 2]) {
-      losses.push(await learner.step(step, examples, batchOf));
+      losses.push(await optimiser.step(step, examples, batchOf));
       afterStep();
     }
-    await learner.dispose();
+    await optimiser.dispose();
     return losses;
   };
   const likeWhole = async () => (await run(2 ** 30)).map((loss) => expect.closeTo(loss, 3));
