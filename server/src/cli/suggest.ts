@@ -10,6 +10,7 @@ import { counted } from "../formats/wording";
 import { isScored } from "../project/labels";
 import type { Project } from "../project/project";
 import { DEFAULT_THRESHOLD } from "../ranking/ranker";
+import { workspaceFor } from "../review/start";
 import { isTraining, Suggester } from "../review/suggester";
 import { formatOption, readInput } from "./input";
 import { modelAfterReading, type ModelOptions } from "./model";
@@ -43,7 +44,9 @@ export function addSuggestCommand(program: Command): void {
 async function suggest(paths: string[], options: Options): Promise<void> {
   const { threshold, flat, missed, format } = options;
   if (missed && !options.model) throw new UserError("Only a model can find missed entities.", "Add --model.");
-  const { files, documents, workspace } = readInput(paths, { format, plainText: missed, acceptScored: true });
+  // As in the review, or each subfolder would have a lexicon and splits of its own until the first decision.
+  const workspace = workspaceFor(paths);
+  const { files, documents } = readInput(paths, { format, plainText: missed, acceptScored: true }, workspace);
   if (!missed && sentencesOf(documents).every(({ entities }) => entities.length === 0)) {
     throw new UserError(
       `${paths.join(", ")} has no entities to look inside.`,

@@ -101,15 +101,26 @@ function inverseOf(lines: readonly Line[], workspace: Workspace, project: Projec
   }
 
   const written = subjects.filter(isDecision).filter(({ inCorpus }) => inCorpus);
+  const lost: Decision[] = [];
   const restorations = [...groupBy(written, ({ file }) => file)].flatMap(([name, decisions]) => {
     const named = workspace.fileAt(resolve(project.root, name));
+    if (named && isExact(named.annotationPath)) return [];
     const files = named ? [named] : workspace.filesIn(project);
+    const placements = project.labelsOfEach(files).map(({ placement }) => placement);
+    lost.push(...decisions.filter((decision) => !placements.some((each) => each.place(decision))));
     return files
       .filter(({ annotationPath }) => !isExact(annotationPath))
       .flatMap((file) => restorationsIn(file, project, decisions, isRedo));
   });
+  // Unsaid, a label that stays would pass for one that the corpus came with.
+  const warnings = lost
+    .slice(0, 1)
+    .map(
+      ({ type, text, file }) =>
+        `${counted(lost.length, "label")} cannot be found to be changed back, such as ${type}: ${text}, which was in ${file}. Mend any that remain by hand.`,
+    );
   const drafts = lines.map(({ id }): Draft => ({ verdict: "take-back", of: id, ...(undoable && { undoable }) }));
-  return { doing: `Undo ${doing}`, edits, restorations, lines: drafts };
+  return { doing: `Undo ${doing}`, edits, restorations, lines: drafts, warnings };
 }
 
 function restorationsIn(

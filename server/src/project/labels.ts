@@ -1,6 +1,6 @@
 import { sameItems } from "../base/collections";
 import type { Document, Sentence } from "../corpus/document";
-import { distinctEntities, sameEntity, type Entity } from "../corpus/span";
+import { distinctEntities, isStrictlyInside, sameEntity, sameSpan, type Entity } from "../corpus/span";
 import type { Decision } from "../decisions/lines";
 import type { Placement } from "../decisions/placement";
 import { settle, undecided, type SentenceLabels } from "../decisions/settle";
@@ -72,9 +72,12 @@ export function isScored(entity: Entity): entity is Entity & { readonly score: n
   return "score" in entity && entity.score !== undefined;
 }
 
+/** What a decision has ruled out stays out, as it does among the suggestions. */
 function withScored(labels: SentenceLabels, sentence: Sentence): readonly Entity[] {
   const isSettled = (entity: Entity): boolean =>
-    [...labels.entities, ...labels.rejected].some((other) => sameEntity(other, entity));
+    labels.entities.some((label) => sameEntity(label, entity)) ||
+    labels.rejected.some((span) => (span.typeOnly ? sameEntity : sameSpan)(span, entity)) ||
+    labels.complete.some((outer) => isStrictlyInside(entity, outer));
   const scored = sentence.entities.filter((entity) => isScored(entity) && !isSettled(entity));
   return scored.length === 0 ? labels.entities : distinctEntities([...labels.entities, ...scored]);
 }

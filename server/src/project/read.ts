@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { sum } from "../base/collections";
 import type { Document } from "../corpus/document";
 import { sameEntity } from "../corpus/span";
@@ -8,6 +8,7 @@ import { readCorpus } from "../formats/readCorpus";
 import { counted } from "../formats/wording";
 import { isScored, type FileLabels } from "./labels";
 import type { Project } from "./project";
+import { releasesAmong, withoutFolders } from "./releases";
 import type { Split } from "./splits";
 import { Workspace } from "./workspace";
 
@@ -50,7 +51,10 @@ export function readLabels(
     return file;
   };
   for (const path of paths) workspace.projectAt(path).requireReadable();
-  const read = readCorpus(paths, { ...reading, files: workspace.files, open });
+  let read = readCorpus(paths, { ...reading, files: workspace.files, open });
+  const releases = releasesAmong(read.files, paths, workspace.files);
+  if (releases.length > 0)
+    read = readCorpus(paths, { ...reading, files: withoutFolders(workspace.files, releases), open });
   const files = read.files.map((named): LabelledFile => {
     const project = workspace.projectOf(resolve(named.textPath));
     project.requireReadable();
@@ -63,6 +67,7 @@ export function readLabels(
   const disputed = sum(decided.flatMap(({ labels }) => labels.disputes.map(({ entities }) => entities.length)));
   const scored = acceptScored ? 0 : sum(files.map(scoredLeftOut));
   const notices = [
+    ...releases.map((folder) => `Left out the release in ${basename(folder)}. Name that folder to read it.`),
     disputed > 0 && `Left out ${counted(disputed, "disputed label")}. "nestling review" asks which side is right.`,
     scored > 0 && `Left out ${counted(scored, "scored suggestion")}. Add --accept-scored to take them as labels.`,
     unplaced.length > 0 &&

@@ -3,6 +3,7 @@ import { countEach } from "../base/collections";
 import { nested, outermost, parentOf } from "../corpus/nesting";
 import { widthOf } from "../corpus/span";
 import { counted } from "../formats/wording";
+import { RELEASE_OPENING } from "../project/releases";
 import type { Split } from "../project/splits";
 import type { Estimate } from "../protocol/questions";
 import type { ReleasedSentence } from "./records";
@@ -21,7 +22,13 @@ export interface Facts {
 
 const HUB_SPLITS = { train: "train", dev: "validation", test: "test" };
 
-export function headerOf(splits: Splits, license = "unknown"): string {
+const METADATA = [
+  "license: unknown",
+  "task_categories: [token-classification]",
+  "tags: [named-entity-recognition, nested-ner]",
+];
+
+function headerOf(splits: Splits, metadata: readonly string[] = METADATA): string {
   const all = [...splits.values()].flat();
   const hasText = all[0]?.tokens !== undefined;
   const hasScores = all.some(({ entities }) => entities.some(({ score }) => score !== undefined));
@@ -35,9 +42,7 @@ export function headerOf(splits: Splits, license = "unknown"): string {
     score: hasScores && "float64",
   };
   const lines = [
-    `license: ${license}`,
-    "task_categories: [token-classification]",
-    "tags: [named-entity-recognition, nested-ner]",
+    ...metadata,
     "configs:",
     "  - config_name: default",
     "    data_files:",
@@ -70,7 +75,7 @@ export function cardOf(splits: Splits, facts: Facts): string {
   return (
     [
       `${headerOf(splits)}\n# ${plain(facts.name)}`,
-      "A corpus of nested named entities. Each line of a split is one sentence. An entity's `start` and `end` count tokens, and `end` is exclusive.",
+      `${RELEASE_OPENING} An entity's \`start\` and \`end\` count tokens, and \`end\` is exclusive.`,
       ...(hasText ? [] : [WITHOUT_TEXT]),
       "## Licence and source",
       "**To be filled in before publishing:** the licence, here and as `license` in this file's header, and the source of the text and of the original labels, with credit to those who made them.",
@@ -112,7 +117,18 @@ export function cardOf(splits: Splits, facts: Facts): string {
   );
 }
 
-export const WITHOUT_TEXT =
+/** The card of a release that has been given its text. All that its author wrote stays, the licence's terms above all. */
+export function cardWithText(card: string, splits: Splits): string {
+  const [, header, body = ""] = /^\uFEFF?(?:---\n([^]*?)\n---\n)?([^]*)/.exec(card.replaceAll("\r\n", "\n"))!;
+  // A top-level key takes with it the lines that are indented or are items of its list.
+  const metadata = header?.split(/\n(?=\w)/).filter((entry) => !/^(configs|dataset_info):/.test(entry));
+  return (
+    headerOf(splits, metadata) +
+    body.replace(WITHOUT_TEXT, "The text is from your own copy of the corpus, and keeps that copy's terms.")
+  );
+}
+
+const WITHOUT_TEXT =
   "This release holds no text, only a checksum of each sentence. Lay it over your own copy of the corpus with `nestling overlay THIS_FOLDER YOUR_FILES --out FOLDER`.";
 
 function quality({ estimate, blindAnswers }: Facts): string {

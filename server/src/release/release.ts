@@ -4,14 +4,14 @@ import { z } from "zod";
 import { groupBy, sum } from "../base/collections";
 import { UserError } from "../base/errors";
 import { writeFolder } from "../base/writing";
-import { sentencesOf, type Document } from "../corpus/document";
+import { sentencesOf, spanText, type Document } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { entitySchema, parseLines } from "../decisions/lines";
 import { counted } from "../formats/wording";
 import type { LabelledFile } from "../project/read";
 import { splitNames } from "../project/splits";
 import type { Review } from "../review/review";
-import { cardOf, headerOf, WITHOUT_TEXT, type Splits } from "./card";
+import { cardOf, cardWithText, type Splits } from "./card";
 import { asLines, recordsOf, withoutText, type ReleasedSentence } from "./records";
 
 const CARD = "README.md";
@@ -65,7 +65,17 @@ const recordSchema = z.object({ doc_id: z.string(), checksum: z.string(), entiti
 /** Gives a release without text the words of the recipient's own copy of the corpus. */
 export function overlay(folder: string, documents: readonly Document[], out: string): string {
   requireNew(out);
-  const byChecksum = new Map(sentencesOf(documents).map(({ tokens }) => [fingerprintOf({ tokens }), tokens]));
+  const byChecksum = new Map(
+    documents.flatMap((document) =>
+      document.sentences.map((sentence) => [fingerprintOf(sentence), { document, sentence }]),
+    ),
+  );
+  const card = existsSync(join(folder, CARD)) ? readFileSync(join(folder, CARD), "utf8") : "";
+  const absent = splitNames.find(
+    (split) => card.includes(`path: ${split}.jsonl`) && !existsSync(join(folder, `${split}.jsonl`)),
+  );
+  if (absent)
+    throw new UserError(`${folder} lacks ${absent}.jsonl, which its ${CARD} lists.`, "Get the whole release.");
   const present = splitNames.filter((split) => existsSync(join(folder, `${split}.jsonl`)));
   const splits: Splits = new Map(
     present.map((split) => {
@@ -76,6 +86,7 @@ export function overlay(folder: string, documents: readonly Document[], out: str
           `${path}:${problems[0].line} is no line of a release without text.`,
           "Name a folder that `release --no-text` wrote.",
         );
+      if (lines.length === 0) throw new UserError(`${path} is empty.`, "Get the release again.");
       const lost = lines.filter(({ checksum }) => !byChecksum.has(checksum));
       if (lost[0]) {
         throw new UserError(
@@ -84,11 +95,17 @@ export function overlay(folder: string, documents: readonly Document[], out: str
         );
       }
       const records = lines.map(({ doc_id, checksum, entities }) => {
-        const tokens = byChecksum.get(checksum)!;
+        const { document, sentence } = byChecksum.get(checksum)!;
+        const { tokens } = sentence;
+        if (entities.some(({ start, end }) => start >= end || end > tokens.length))
+          throw new UserError(
+            `${path} is damaged: an entity of ${doc_id} does not fit its sentence.`,
+            "Get the release again.",
+          );
         return {
           doc_id,
           tokens,
-          entities: entities.map((each) => ({ ...each, text: tokens.slice(each.start, each.end).join(" ") })),
+          entities: entities.map((each) => ({ ...each, text: spanText(document, sentence, each) })),
         };
       });
       return [split, records as unknown as ReleasedSentence[]];
@@ -96,11 +113,7 @@ export function overlay(folder: string, documents: readonly Document[], out: str
   );
   if (splits.size === 0)
     throw new UserError(`${folder} holds no release.`, "Name a folder that `release --no-text` wrote.");
-  const card = existsSync(join(folder, CARD)) ? readFileSync(join(folder, CARD), "utf8") : "";
-  const body = card
-    .replace(/^---\r?\n[^]*?\n---\r?\n/, "")
-    .replace(WITHOUT_TEXT, "The text is from your own copy of the corpus, and keeps that copy's terms.");
-  write(out, splits, headerOf(splits, /^license: *(\S+)/m.exec(card)?.[1]) + body);
+  write(out, splits, cardWithText(card, splits));
   return `Wrote ${counted([...splits.values()].flat().length, "sentence")} to ${out}.`;
 }
 

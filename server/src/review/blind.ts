@@ -16,7 +16,8 @@ interface Chance extends Mention {
   readonly weight: number;
 }
 
-export type PoolName = "train" | "heldOut";
+const POOLS = ["train", "heldOut"] as const;
+export type PoolName = (typeof POOLS)[number];
 
 /** The mentions that nobody has read, from which blind cards are drawn. */
 export class BlindPools {
@@ -84,9 +85,10 @@ export class BlindPools {
     };
   }
 
-  /** @param withSuggestions False judges the labels alone, as a release without predictions has them. */
-  pools(withSuggestions = true): Pool[] {
-    return (["train", "heldOut"] as const).map((pool) => {
+  /** @param suggestedIn Where suggestions count. Elsewhere the labels are judged alone, as a release has them. */
+  pools(suggestedIn: readonly PoolName[] = POOLS): Pool[] {
+    return POOLS.map((pool) => {
+      const withSuggestions = suggestedIn.includes(pool);
       const risk = this.riskIn(pool);
       const findings = this.answered.flatMap(({ mention, answer }) =>
         poolOf(mention) === pool ? this.findingOf(mention, answer, risk, withSuggestions) : [],

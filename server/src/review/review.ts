@@ -95,10 +95,10 @@ export class Review {
     };
   }
 
-  /** Of what a release holds: the labels, with or without the suggestions that still stand. */
+  /** Of what a release holds: the labels, with or without the suggestions that still stand in the training split. */
   estimateOf(withSuggestions: boolean): Estimate | null {
     this.update();
-    return estimate(this.pools(true).pools(withSuggestions));
+    return estimate(this.pools(true).pools(withSuggestions ? ["train"] : []));
   }
 
   /** The first open mention of each entity, commonest first: all that a model must read for the queue's sake. */
