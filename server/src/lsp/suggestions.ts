@@ -53,7 +53,8 @@ export class FileSuggestions {
     if (this.isHeldOut) return [];
     const { suggester, service, corpus } = this;
     const labels = this.labels.at(at);
-    const missed = suggester.model && ((this.isAnnotated ??= this.labels.isAnnotated) ? "annotated" : "bare");
+    if (suggester.model) this.isAnnotated ??= this.labels.isAnnotated;
+    const missed = suggester.model && (this.isAnnotated ? "annotated" : "bare");
     const threshold = service.settings.threshold ?? undefined;
     const all = suggester.suggest(labels, {
       threshold,

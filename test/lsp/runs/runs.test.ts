@@ -83,9 +83,15 @@ test("the table of sources against languages holds `evaluate --metric bsnlp`'s s
     { source: "averland/pl", documents: 2 },
   ]);
 
+  // The same names in other sentences, since no sentence that is scored is trained on.
+  cpSync(join(folder, "averland"), join(folder, "retold"), { recursive: true });
+  for (const name of ["cs/cs-1", "pl/pl-1", "pl/pl-2"]) {
+    const path = join(folder, `retold/raw/${name}.txt`);
+    writeFileSync(path, readFileSync(path, "utf8").replace(/\.(?=\s)/g, " tak."));
+  }
   const common = { dev: folders, test: ["averland/annotated"], epochs: 15 };
-  const [polish] = await train({ ...common, train: [folders[1]] });
-  const [both] = await train({ ...common, train: folders });
+  const [polish] = await train({ ...common, train: ["retold/raw/pl"] });
+  const [both] = await train({ ...common, train: ["retold/raw/cs", "retold/raw/pl"] });
   const { transfer } = await ask("report", { directories: [polish, both], decoding: "default" });
   expect(transfer.columns).toEqual(["cs", "pl", "All"].map((title) => ({ title, strict: true })));
   expect(transfer.rows.map(({ sources }) => sources).sort()).toEqual(["cs + pl", "pl"]);
