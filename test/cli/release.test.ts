@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readLabels } from "../../server/src/project/read";
@@ -92,4 +92,33 @@ test("suggest takes a folder with subfolders for one corpus, before the first de
 test("a file named test that counts as training data is pointed out", async () => {
   const cwd = folderWith({ "news.conll": bank, "test.conll": bank });
   expect((await nestling(["review", ".", "--status"], { cwd })).stderr).toContain("test.conll counts as training data");
+});
+
+test("a scored entity of the file is on its card and among the predicted ones", async () => {
+  const entities = [
+    { start: 0, end: 3, type: "ORG" },
+    { start: 1, end: 2, type: "ODD", score: 0.9 },
+  ];
+  const root = folderWith({ "a.jsonl": `${JSON.stringify({ tokens: ["Bank", "of", "Norway"], entities })}\n` });
+  expect((await openProject(root)).next({ mode: "cards" }).examples[0].proposed).toContainEqual(entities[1]);
+  const out = await released(root, { predicted: true });
+  expect(readFileSync(join(out, "train.jsonl"), "utf8")).toContain('"type":"ODD","text":"of","provenance":"predicted"');
+});
+
+test("a training decision follows its renamed file, and not its sentence into the test split", async () => {
+  const root = folderWith({ "train.conll": bank, "test.conll": bank, "nestling.json": '{"nesting":"decisions"}' });
+  const core = await openProject(root);
+  await core.answer(core.next({ mode: "cards" }), { inner: [{ start: 3, end: 4, type: "LOC" }] });
+  renameSync(join(root, "train.conll"), join(root, "train2.conll"));
+  const counts = readLabels([root]).files.map(({ split, documents }) => [
+    split,
+    documents[0].sentences[0].entities.length,
+  ]);
+  expect(Object.fromEntries(counts)).toEqual({ train: 2, test: 1 });
+});
+
+test("a folder of the test split is held out when it is named by itself", () => {
+  const root = folderWith({ "train/en/a.conll": bank, "test/en/a.conll": bank, "dev/mine/a.conll": bank });
+  const splitOf = (folder: string) => readLabels([join(root, folder)]).files[0].split;
+  expect(["train/en", "test/en", "dev/mine"].map(splitOf)).toEqual(["train", "test", "train"]);
 });

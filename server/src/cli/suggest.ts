@@ -7,7 +7,6 @@ import { undecided } from "../decisions/settle";
 import type { FormatName } from "../formats/annotatedFile";
 import { jsonlLine } from "../formats/jsonl/write";
 import { counted } from "../formats/wording";
-import { isScored } from "../project/labels";
 import type { Project } from "../project/project";
 import { DEFAULT_THRESHOLD } from "../ranking/ranker";
 import { workspaceFor } from "../review/start";
@@ -77,8 +76,7 @@ async function suggest(paths: string[], options: Options): Promise<void> {
       const lines = labels.file.documents[documentIndex]!.sentences.map((sentence, sentenceIndex) => {
         const decided = labels.at({ documentIndex, sentenceIndex });
         const given = flat ? undecided(flatten(decided)) : decided;
-        const scored = flat ? [] : sentence.entities.filter(isScored);
-        const suggestions = suggesters.get(project)!.suggest(given, { threshold, missed: kind, scored });
+        const suggestions = suggesters.get(project)!.suggest(given, { threshold, missed: kind });
         total += suggestions.length;
         return `${jsonlLine(document, sentence, [...given.entities, ...suggestions].sort(compareEntities))}\n`;
       });

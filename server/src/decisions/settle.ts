@@ -22,6 +22,8 @@ export interface SentenceLabels extends LabelledSentence {
   readonly decisions: readonly Decision[];
   /** Also those that were overruled since. */
   readonly history: readonly Decision[];
+  /** What the file gives with a score. These are suggestions, and no labels. */
+  readonly scored?: readonly ScoredEntity[];
 }
 
 const NONE: readonly never[] = [];

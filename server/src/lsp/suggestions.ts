@@ -5,7 +5,7 @@ import type { AnnotatedFile } from "../formats/annotatedFile";
 import { sentenceAt } from "../formats/changes";
 import { isColumnFile } from "../formats/conll/read";
 import type { Corpus } from "../project/corpus";
-import { isScored, sameSentence, type FileLabels } from "../project/labels";
+import { sameSentence, type FileLabels } from "../project/labels";
 import { placesIn, placesOf, type Mention, type Place } from "../project/places";
 import { describeEvidence } from "../ranking/evidence";
 import type { Suggestion } from "../ranking/ranker";
@@ -49,7 +49,7 @@ export class FileSuggestions {
   }
 
   /** @param predictions By default, what the active model has said so far. */
-  rank({ sentence, at }: Place, predictions?: readonly Candidate[]): Suggestion[] {
+  rank({ at }: Place, predictions?: readonly Candidate[]): Suggestion[] {
     if (this.isHeldOut) return [];
     const { suggester, service, corpus } = this;
     const labels = this.labels.at(at);
@@ -60,7 +60,6 @@ export class FileSuggestions {
       threshold,
       missed,
       predictions,
-      scored: sentence.entities.filter(isScored),
     });
     if (all.length === 0 || corpus.project.config.annotators.length < 2) return all;
     const hidden = labels.entities.filter((outer) => service.reviewOf(corpus).isHidden(labels.tokens, outer));

@@ -97,10 +97,12 @@ function asWritten(sentence: Sentence): SentenceLabels {
   let labels = written.get(sentence);
   if (!labels) {
     const { tokens, entities } = sentence;
-    labels = undecided({
-      tokens,
-      entities: entities.some(isScored) ? entities.filter((one) => !isScored(one)) : entities,
-    });
+    labels = entities.some(isScored)
+      ? {
+          ...undecided({ tokens, entities: entities.filter((one) => !isScored(one)) }),
+          scored: entities.filter(isScored),
+        }
+      : undecided({ tokens, entities });
     written.set(sentence, labels);
   }
   return labels;
@@ -110,11 +112,15 @@ function settled(sentence: Sentence, decisions: readonly Decision[]): SentenceLa
   const on = asWritten(sentence);
   const last = lastSettled.get(decisions[0]!);
   if (last && sameItems(last.from, decisions) && sameSentence(last.on, on)) return last.labels;
-  const labels = settle(on, decisions);
+  const labels = { ...settle(on, decisions), scored: on.scored };
   lastSettled.set(decisions[0]!, { on, from: decisions, labels });
   return labels;
 }
 
 export function sameSentence(a: SentenceLabels, b: SentenceLabels): boolean {
-  return a === b || (sameItems(a.tokens, b.tokens) && sameItems(a.entities, b.entities, sameEntity));
+  const sameEntities = (x: readonly Entity[] = [], y: readonly Entity[] = []): boolean => sameItems(x, y, sameEntity);
+  return (
+    a === b ||
+    (sameItems(a.tokens, b.tokens) && sameEntities(a.entities, b.entities) && sameEntities(a.scored, b.scored))
+  );
 }

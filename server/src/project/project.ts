@@ -12,7 +12,7 @@ import { Placement } from "../decisions/placement";
 import type { AnnotatedFile, ReadOptions } from "../formats/annotatedFile";
 import { diskFiles } from "../formats/files";
 import { FileLabels } from "./labels";
-import { splitByName, splitNames, type Split } from "./splits";
+import { splitByName, splitNamedIn, splitNames, type Split } from "./splits";
 
 interface Settings {
   readonly config: Config;
@@ -85,7 +85,7 @@ export class Project {
     return files.map((file) => {
       const name = this.nameOf(file);
       const own = log?.about(name) ?? NO_DECISIONS;
-      const others = strays.filter((list) => list !== own);
+      const others = strays.filter((list) => list !== own && this.mayBeRenamed(list[0]!.file, file));
       const known = this.labels.get(file);
       if (known && sameItems(known.from, [own, ...others])) return known.labels;
       const labels = new FileLabels(file, new Placement(file.documents, own, others));
@@ -128,6 +128,13 @@ export class Project {
   filesMoved(): void {
     this.splits.clear();
     this.strays = undefined;
+  }
+
+  /** Splits may share a sentence, and a decision about one of them must not pass to another. */
+  private mayBeRenamed(lostName: string, file: AnnotatedFile): boolean {
+    const lost = lostName.split("/").map(splitNamedIn).findLast(Boolean);
+    const isUnnamed = this.splitOf(file) === "train" && !this.nameOf(file).split("/").some(splitNamedIn);
+    return lost === undefined || isUnnamed || lost === this.splitOf(file);
   }
 
   private straysIn(log: DecisionLog): (readonly Decision[])[] {

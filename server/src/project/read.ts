@@ -69,7 +69,8 @@ export function readLabels(
   const notices = [
     ...releases.map((folder) => `Left out the release in ${basename(folder)}. Name that folder to read it.`),
     disputed > 0 && `Left out ${counted(disputed, "disputed label")}. "nestling review" asks which side is right.`,
-    scored > 0 && `Left out ${counted(scored, "scored suggestion")}. Add --accept-scored to take them as labels.`,
+    scored > 0 &&
+      `Left out ${counted(scored, "scored suggestion")}. Where a command has --accept-scored, that takes them as labels.`,
     unplaced.length > 0 &&
       `The sentences of ${counted(unplaced.length, "decision")} have gone. "nestling check" lists them.`,
   ];

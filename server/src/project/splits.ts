@@ -1,4 +1,4 @@
-import { dirname, basename } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { foldersAbove, isAtOrUnder } from "../base/paths";
 import type { FileSource } from "../formats/files";
 
@@ -15,12 +15,13 @@ export function splitNamedIn(name: string): Split | undefined {
 
 /** For a file that nestling.json does not list. A name says dev or test only beside one that says train. */
 export function splitByName(path: string, root: string, files: FileSource): Split {
-  // Without a marker, a file's project is its own folder, which may itself be the split.
-  const parts = [path, ...foldersAbove(path).filter((folder) => isAtOrUnder(folder, root))];
-  for (const part of parts) {
+  for (const part of [path, ...foldersAbove(path)]) {
     const split = splitNamedIn(basename(part));
-    const hasTraining = (): boolean => !!files.list(dirname(part))?.some(({ name }) => splitNamedIn(name) === "train");
-    if (split === "train" || (split && hasTraining())) return split;
+    // Without a marker, a file's project is its own folder. Above that, only a twin such as train/en beside test/en counts.
+    const isInProject = isAtOrUnder(part, root);
+    const isTraining = ({ name }: { name: string }): boolean =>
+      splitNamedIn(name) === "train" && (isInProject || !!files.list(join(dirname(part), name, relative(part, root))));
+    if (split === "train" || (split && files.list(dirname(part))?.some(isTraining))) return split;
   }
   return "train";
 }

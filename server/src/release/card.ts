@@ -17,6 +17,7 @@ export interface Facts {
   /** Who decided, by the log. */
   readonly authors: readonly string[];
   readonly disputed: number;
+  readonly unplaced: number;
   readonly discontinuous: number;
 }
 
@@ -101,6 +102,11 @@ export function cardOf(splits: Splits, facts: Facts): string {
       ...(facts.authors.length > 0
         ? [
             `The decisions were made in Nestling, under ${facts.authors.length > 1 ? "the names" : "the name"} ${facts.authors.map(plain).join(", ")}.`,
+          ]
+        : []),
+      ...(facts.unplaced > 0
+        ? [
+            `The sentences of ${counted(facts.unplaced, "decision")} have changed since, so a label that they made may count as \`original\`.`,
           ]
         : []),
       ...(facts.disputed > 0

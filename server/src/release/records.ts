@@ -1,7 +1,7 @@
 /** The lines of a release. docs/release.md describes them. */
 import { spanText } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
-import { compareEntities, sameSpan, type Entity } from "../corpus/span";
+import { compareEntities, sameSpan, widthOf, type Entity } from "../corpus/span";
 import { provenanceOf, type Provenance } from "../project/labels";
 import type { LabelledFile } from "../project/read";
 import type { Suggester } from "../review/suggester";
@@ -38,7 +38,7 @@ export function recordsOf({ documents, labels, split }: LabelledFile, suggester?
         type: entity.type,
         text: spanText(document, sentence, entity),
         provenance,
-        complete: decided.complete.some((span) => sameSpan(span, entity)),
+        complete: widthOf(entity) === 1 || decided.complete.some((span) => sameSpan(span, entity)),
         ...(suggester && { score }),
       });
       const suggested = split === "train" ? (suggester?.suggest(decided) ?? []) : [];

@@ -48,6 +48,7 @@ export function release(
     blindAnswers: review.status().blindAnswers,
     authors: [...new Set(decided.flatMap(({ decisions }) => decisions.map(({ author }) => author)))].sort(),
     disputed: sum(decided.flatMap(({ disputes }) => disputes.map(({ entities }) => entities.length))),
+    unplaced: sum(files.map(({ labels }) => labels.placement.unplaced.length)),
     discontinuous: sum(
       files.flatMap(({ documents }) => sentencesOf(documents).map(({ discontinuous }) => discontinuous.length)),
     ),

@@ -36,6 +36,7 @@ export function parseAnswer<T>(schema: z.ZodType<T>, answer: unknown, form: stri
 export function innerFrom(answer: unknown, { outer }: Mention): Entity[] {
   const form = '"inner", a list of { "start", "end", "type" }';
   const { inner } = parseAnswer(z.object({ inner: z.array(entitySchema) }), answer, form);
+  if (inner.some(({ type }) => type === "O")) throw new UserError('"O" is no type.', "Leave out what is no entity.");
   const stray = inner.find((entity) => entity.start >= entity.end || !isStrictlyInside(entity, outer));
   if (!stray) return distinctEntities(inner);
   throw new UserError(

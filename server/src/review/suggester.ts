@@ -41,8 +41,6 @@ export interface SuggesterOptions extends RankerOptions {
 export interface SuggestOptions extends Pick<Selection, "threshold" | "predictions"> {
   /** Also suggests outermost entities where nothing is labelled, in a file that is annotated or in one that is bare. */
   readonly missed?: "annotated" | "bare";
-  /** Entities that the file gives with a score. */
-  readonly scored?: readonly Suggestion[];
 }
 
 /** A corpus of up to so many sentences is counted at once, and a larger one a few at a time between keystrokes. */
@@ -104,10 +102,10 @@ export class Suggester {
 
   /** What the editor, the queue and `suggest` offer in a sentence. In reading order. */
   suggest(labels: SentenceLabels, options: SuggestOptions = {}): Suggestion[] {
-    const { threshold, missed, scored = [], predictions = this.model?.predictionsFor(labels) } = options;
+    const { threshold, missed, predictions = this.model?.predictionsFor(labels) } = options;
     const selection = { predictions, threshold, rules: this.corpus.project.config.rules };
     const sentence = decidedSentence(labels);
-    const given = select(scored, sentence, selection);
+    const given = select(labels.scored ?? [], sentence, selection);
     const outer = missed ? missedEntities(withMore(sentence, given), selection, missed === "annotated") : [];
     const inner = this.isCounting ? [] : this.ranker.suggest(withMore(sentence, [...given, ...outer]), selection);
     return [...given, ...outer, ...inner].sort(compareEntities);
