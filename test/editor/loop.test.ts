@@ -56,7 +56,8 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
   await status.filter({ hasText: /Nestling: .+ on (cpu|webgpu|cuda|dml|coreml)/ }).waitFor({ timeout: 300_000 });
   expect(JSON.parse(onDisk("nestling.json")).model).toMatch(/^\.nestling\/runs\//);
 
-  // 6. The run's scores have opened in a panel.
+  // 6. A message offers the run's scores.
+  await editor.notification("Training is done").getByRole("button", { name: "Show report" }).click();
   const scores = editor.webview.getByRole("group", { name: "Precision, recall and F1" });
   for (const part of ["Within", "Out", "Overall"]) {
     expect(await scores.locator("tr", { hasText: part }).first().innerText()).toMatch(/(\d+\.\d[^]*){3}/);

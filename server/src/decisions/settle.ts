@@ -1,7 +1,7 @@
 import { sameItems } from "../base/collections";
 import type { LabelledSentence } from "../corpus/document";
 import { crosses, distinctEntities, isStrictlyInside, overlaps, sameEntity, sameSpan } from "../corpus/span";
-import type { Entity, Span } from "../corpus/span";
+import type { Entity, ScoredEntity, Span } from "../corpus/span";
 import type { Decision } from "./lines";
 
 /** Decisions that contradict each other and were made unawares. None counts until somebody decides again. */
