@@ -16,7 +16,7 @@ editorTest("each format is edited from its text and without damage, also in an u
     ...brat,
     ...bsnlp,
     "columns/train.txt": awkward(columns),
-    "columns/esp.testa": Buffer.from(latin(columns), "latin1"),
+    "columns/esp.train": Buffer.from(latin(columns), "latin1"),
     "nestling.json": JSON.stringify({ version: 1, model: "elsewhere", encoding: { "columns/esp.*": "windows-1252" } }),
   });
   const onDisk = (name: string, encoding: BufferEncoding = "utf8") => readFileSync(join(folder, name), encoding);
@@ -48,7 +48,7 @@ editorTest("each format is edited from its text and without damage, also in an u
   // Column files that VS Code would alter on saving are recognised by content, and edited on disk.
   for (const [name, encoding, spoil] of [
     ["columns/train.txt", "utf8", awkward],
-    ["columns/esp.testa", "latin1", latin],
+    ["columns/esp.train", "latin1", latin],
   ] as const) {
     await editor.openFile(name);
     await editor.statusItem("status.editor.mode").filter({ hasText: "CoNLL" }).waitFor();
