@@ -2,11 +2,13 @@ import { describe, expect } from "vitest";
 import { statisticsOf } from "../../server/src/corpus/statistics";
 import { readMentionLists } from "../../server/src/formats/bsnlp/lists";
 import { convert } from "../../server/src/formats/convert/convert";
+import { diskFilesIn } from "../../server/src/formats/files";
 import { readCorpus } from "../../server/src/formats/readCorpus";
 import { corpusPath, corpusTest } from "../support/corpora";
 import { entitiesIn, inMemory, pathOf } from "./support";
 
-const read = (path: string) => readCorpus([corpusPath(path)]);
+const disk = diskFilesIn((path) => (path.includes("conll2002") ? "latin1" : undefined));
+const read = (path: string) => readCorpus([corpusPath(path)], { files: disk });
 
 describe("the counts of public corpora, as docs/corpora.md lists them", () => {
   corpusTest.each([
