@@ -62,6 +62,7 @@ editorTest("the whole loop by keyboard: open, see suggestions, train, accept, re
   for (const part of ["Within", "Out", "Overall"]) {
     expect(await scores.locator("tr", { hasText: part }).first().innerText()).toMatch(/(\d+\.\d[^]*){3}/);
   }
+  await editor.runCommand("View: Focus First Editor Group");
   await editor.runCommand("View: Close Editors in Other Groups");
   await editor.goTo(lineOf(ferries));
   await expect
