@@ -77,3 +77,12 @@ test("conflict markers outside any repository are mended by keeping both sides",
   expect(mendFile(new Project(folder), join(folder, "a.conll"))).toEqual([]);
   expect(readFileSync(join(folder, "a.conll"), "utf8")).toBe("Moss B-ORG|B-LOC\nOslo I-ORG|B-LOC\nLine I-ORG\n");
 });
+
+test.each([
+  ["a.conll", "in O\nRome B-LOC\nwith O\nAnna B-PER\n", "Rome B-LOC", "Rome O", "Rome B-ORG"],
+  ["a.ann", ann, "T2\tORG 19 30\tSweden Rail\n", "", "T2\tFAC 19 30\tSweden Rail\n"],
+])("a label of %s that one side deleted and the other retyped needs a person", (name, base, old, deleted, retyped) => {
+  const [one, other] = [base.replace(old, deleted), base.replace(old, retyped)];
+  expect(() => merge(name, base, one, other)).toThrow("deleted a label");
+  expect(() => merge(name, base, other, one)).toThrow("deleted a label");
+});

@@ -1,12 +1,12 @@
 /** Merges column and JSON files: the labels sentence by sentence, and all else as git would. */
 import { groupBy, sameItems } from "../base/collections";
 import { fingerprintOf } from "../corpus/fingerprint";
-import { crosses, sameEntity, sameSpan, type Entity } from "../corpus/span";
+import { crosses, overlaps, sameEntity, sameSpan, type Entity } from "../corpus/span";
 import type { AnnotatedFile, Change, SentenceAddress } from "../formats/annotatedFile";
 import { entityAfter } from "../formats/changes";
 import { applyEdits } from "../formats/text";
 import { mergeLines } from "./git";
-import { Unmergeable, type Clash, type Merged, type Versions } from "./versions";
+import { DELETED_AND_CHANGED, Unmergeable, type Clash, type Merged, type Versions } from "./versions";
 
 interface Located {
   readonly at: SentenceAddress;
@@ -32,6 +32,7 @@ export function mergeSentences(versions: Versions, open: (text: string) => Annot
   const ancestor = versions.base === undefined ? undefined : read(versions.base);
   const [ours, theirs] = [read(versions.ours), read(versions.theirs)];
   const relabelled = relabelledIn(ancestor, ours, theirs);
+  if (relabelled.some(isDeletedAndChanged)) throw new Unmergeable(DELETED_AND_CHANGED);
   const reverted = (side: Reading): string => {
     const { text, refused } = withLabels(side, relabelled, ({ base }) => base);
     if (refused[0]) throw new Unmergeable(refused[0].reason);
@@ -106,6 +107,12 @@ function relabelledIn(ancestor: Reading | undefined, our: Reading, their: Readin
       return isUntouched ? [] : { words, copy, base, ours, theirs };
     });
   });
+}
+
+function isDeletedAndChanged({ base, ours, theirs }: Relabelled): boolean {
+  const replaces = (side: readonly Entity[], old: Entity): boolean =>
+    side.some((label) => !has(base, label) && overlaps(label, old));
+  return base.some((old) => !has(ours, old) && !has(theirs, old) && replaces(ours, old) !== replaces(theirs, old));
 }
 
 function withLabels(

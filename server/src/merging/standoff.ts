@@ -3,7 +3,7 @@ import { crosses, overlaps, sameSpan, type Span } from "../corpus/span";
 import { idsAfter, parseStandoff, type AnnotationLine } from "../formats/brat/lines";
 import { applyEdits, editLines } from "../formats/text";
 import { getOrCreate } from "../base/collections";
-import { Unmergeable, type Clash, type Merged, type Versions } from "./versions";
+import { DELETED_AND_CHANGED, Unmergeable, type Clash, type Merged, type Versions } from "./versions";
 
 type Ids = (id: string) => string;
 
@@ -47,6 +47,7 @@ export function mergeStandoff({ base, ours, theirs }: Versions): Merged {
     if (isChanged(yours) && !isChanged(mine)) rewritten.set(mine!, yours);
     else if (isChanged(yours) && mine?.line.text !== yours?.line.text) {
       if (!was.span) throw new Unmergeable(`Both sides have changed ${was.id.text}.`);
+      if (!mine || !yours) throw new Unmergeable(DELETED_AND_CHANGED);
       continue; // Two readings of one entity: both stay.
     }
     if (yours) added.delete(yours);

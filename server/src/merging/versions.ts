@@ -38,3 +38,5 @@ export function sidesOf(text: string): Versions | undefined {
     theirs: text.replace(CONFLICT, "$3"),
   };
 }
+
+export const DELETED_AND_CHANGED = "One side has deleted a label that the other has changed.";
