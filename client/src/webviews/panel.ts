@@ -30,14 +30,14 @@ export class Panel<A extends Api<A>, Event> implements Disposable {
   }
 
   /** Opens or reveals the panel. The event reaches the page once it is listening. */
-  show(event?: Event, { preserveFocus = false } = {}): void {
+  show(event?: Event): void {
     const { viewType, title, needsFullWidth } = this.options;
     if (this.view) {
-      this.view.reveal(undefined, preserveFocus);
+      this.view.reveal();
     } else {
       const viewColumn = window.activeTextEditor && !needsFullWidth ? ViewColumn.Beside : ViewColumn.Active;
       const behaviour = { enableFindWidget: true, retainContextWhenHidden: true };
-      this.adopt(window.createWebviewPanel(viewType, title, { viewColumn, preserveFocus }, behaviour));
+      this.adopt(window.createWebviewPanel(viewType, title, viewColumn, behaviour));
     }
     if (event !== undefined) this.send(event);
   }

@@ -32,6 +32,10 @@ export function sameEntity(a: Entity, b: Entity): boolean {
   return sameSpan(a, b) && a.type === b.type;
 }
 
+export function hasEntity(entities: readonly Entity[], entity: Entity): boolean {
+  return entities.some((other) => sameEntity(other, entity));
+}
+
 export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }

@@ -1,6 +1,6 @@
 import { sameItems } from "../base/collections";
 import type { LabelledSentence } from "../corpus/document";
-import { crosses, distinctEntities, isStrictlyInside, overlaps, sameEntity, sameSpan } from "../corpus/span";
+import { hasEntity, crosses, distinctEntities, isStrictlyInside, overlaps, sameEntity, sameSpan } from "../corpus/span";
 import type { Entity, ScoredEntity, Span } from "../corpus/span";
 import type { Decision } from "./lines";
 
@@ -34,9 +34,8 @@ export function undecided({ tokens, entities }: LabelledSentence): SentenceLabel
 
 /** Where the corpus and a decision disagree, the corpus is right. */
 export function settle({ tokens, entities: written }: LabelledSentence, logged: readonly Decision[]): SentenceLabels {
-  const has = (all: readonly Entity[], entity: Entity): boolean => all.some((other) => sameEntity(other, entity));
   const isInForce = (decision: Decision): boolean =>
-    !isTiedToCorpus(decision) || has(written, decision) === (decision.verdict === "accept");
+    !isTiedToCorpus(decision) || hasEntity(written, decision) === (decision.verdict === "accept");
   // To add or remove one entity amends a complete answer, and leaves the rest of it standing.
   const displaces = (later: Decision, earlier: Decision): boolean =>
     overrules(later, earlier) && (earlier.verdict !== "complete" || later.verdict === "complete");
@@ -58,20 +57,22 @@ export function settle({ tokens, entities: written }: LabelledSentence, logged: 
   const disputes = disputesAmong(live, written);
   const disputed = disputes.flatMap(({ entities }) => entities);
   const accepted = live.filter((one) => one.verdict === "accept" && !isTiedToCorpus(one)).map(entityOf);
-  const all = distinctEntities([...written, ...accepted]).filter((entity) => !has(disputed, entity));
+  const all = distinctEntities([...written, ...accepted]).filter((entity) => !hasEntity(disputed, entity));
   const entities = sameItems(all, written) ? written : all;
   const rejections = live.filter(({ verdict }) => verdict === "reject");
   const holds = ({ verdict, inner = [], ...outer }: Decision): boolean =>
     verdict !== "complete" ||
     (entities.some((label) => sameSpan(label, outer)) &&
-      inner.every((entity) => has(entities, entity) || has(rejections, entity) || has(disputed, entity)));
+      inner.every(
+        (entity) => hasEntity(entities, entity) || hasEntity(rejections, entity) || hasEntity(disputed, entity),
+      ));
   const decisions = live.filter(holds);
   const isClear = (span: Span): boolean => !disputed.some((entity) => overlaps(entity, span));
   return {
     tokens,
     entities,
     rejected: distinctEntities(rejections.map((each) => ({ ...entityOf(each), typeOnly: each.typeOnly }))).filter(
-      (span) => !has(disputed, span) && !entities.some((label) => sameSpan(label, span)),
+      (span) => !hasEntity(disputed, span) && !entities.some((label) => sameSpan(label, span)),
     ),
     complete: decisions.filter((decision) => decision.verdict === "complete" && isClear(decision)).map(entityOf),
     disputes,

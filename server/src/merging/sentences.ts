@@ -1,7 +1,7 @@
 /** Merges column and JSON files: the labels sentence by sentence, and all else as git would. */
 import { groupBy, sameItems } from "../base/collections";
 import { fingerprintOf } from "../corpus/fingerprint";
-import { crosses, overlaps, sameEntity, sameSpan, type Entity } from "../corpus/span";
+import { hasEntity, crosses, overlaps, sameEntity, sameSpan, type Entity } from "../corpus/span";
 import type { AnnotatedFile, Change, SentenceAddress } from "../formats/annotatedFile";
 import { entityAfter } from "../formats/changes";
 import { applyEdits } from "../formats/text";
@@ -55,8 +55,8 @@ export function mergeSentences(versions: Versions, open: (text: string) => Annot
 
   const merged = read(rest);
   const { text, refused } = withLabels(merged, relabelled, ({ base, ours, theirs }) => [
-    ...ours.filter((label) => has(theirs, label) || !has(base, label)),
-    ...theirs.filter((label) => !has(ours, label) && !has(base, label)),
+    ...ours.filter((label) => hasEntity(theirs, label) || !hasEntity(base, label)),
+    ...theirs.filter((label) => !hasEntity(ours, label) && !hasEntity(base, label)),
   ]);
   const stuck = refused.find(({ change }) => change.kind !== "add");
   if (stuck) throw new Unmergeable(stuck.reason);
@@ -102,7 +102,7 @@ function relabelledIn(ancestor: Reading | undefined, our: Reading, their: Readin
     if ([their, ancestor ?? our].some(({ byWords }) => byWords.get(words)?.length !== copies.length)) return [];
     return copies.flatMap(({ entities: ours }, copy) => {
       const theirs = their.byWords.get(words)![copy]!.entities;
-      const base = ancestor?.byWords.get(words)![copy]!.entities ?? ours.filter((label) => has(theirs, label));
+      const base = ancestor?.byWords.get(words)![copy]!.entities ?? ours.filter((label) => hasEntity(theirs, label));
       const isUntouched = [ours, theirs].every((side) => sameItems(side, base, sameEntity));
       return isUntouched ? [] : { words, copy, base, ours, theirs };
     });
@@ -111,8 +111,10 @@ function relabelledIn(ancestor: Reading | undefined, our: Reading, their: Readin
 
 function isDeletedAndChanged({ base, ours, theirs }: Relabelled): boolean {
   const replaces = (side: readonly Entity[], old: Entity): boolean =>
-    side.some((label) => !has(base, label) && overlaps(label, old));
-  return base.some((old) => !has(ours, old) && !has(theirs, old) && replaces(ours, old) !== replaces(theirs, old));
+    side.some((label) => !hasEntity(base, label) && overlaps(label, old));
+  return base.some(
+    (old) => !hasEntity(ours, old) && !hasEntity(theirs, old) && replaces(ours, old) !== replaces(theirs, old),
+  );
 }
 
 function withLabels(
@@ -124,9 +126,9 @@ function withLabels(
     const found = byWords.get(sentence.words)?.[sentence.copy];
     if (!found) throw new Unmergeable("A sentence that was labelled has changed.");
     const [{ at, entities }, wanted] = [found, wantedIn(sentence)];
-    const leaving = new Set(entities.filter((label) => !has(wanted, label)));
+    const leaving = new Set(entities.filter((label) => !hasEntity(wanted, label)));
     const arriving = wanted
-      .filter((label) => !has(entities, label))
+      .filter((label) => !hasEntity(entities, label))
       .map((label): Change => {
         const entity = [...leaving].find((old) => sameSpan(old, label));
         return entity && leaving.delete(entity)
@@ -145,15 +147,11 @@ function clashesIn(
   name: (label: Entity) => string,
 ): Clash[] {
   const newIn = (side: readonly Entity[], other: readonly Entity[]): Entity[] =>
-    side.filter((label) => !has(base, label) && !has(other, label));
+    side.filter((label) => !hasEntity(base, label) && !hasEntity(other, label));
   const mine = newIn(ours, theirs);
-  return [...newIn(theirs, ours), ...leftOut.filter((label) => has(ours, label))].flatMap((label) => {
+  return [...newIn(theirs, ours), ...leftOut.filter((label) => hasEntity(ours, label))].flatMap((label) => {
     const rival = mine.find((each) => each !== label && (crosses(each, label) || sameSpan(each, label)));
-    const isKept = !has(leftOut, label);
+    const isKept = !hasEntity(leftOut, label);
     return rival || !isKept ? { ours: rival && name(rival), theirs: name(label), isKept } : [];
   });
-}
-
-function has(entities: readonly Entity[], entity: Entity): boolean {
-  return entities.some((other) => sameEntity(other, entity));
 }

@@ -1,11 +1,11 @@
 import { sum } from "../base/collections";
-import { isStrictlyInside } from "../corpus/span";
+import { hasEntity, isStrictlyInside } from "../corpus/span";
 import type { BlindDraw, Decision } from "../decisions/lines";
 import { entityOf, undecided } from "../decisions/settle";
 import type { Assessment } from "./assessment";
 import type { Finding, Pool } from "./estimate";
 import { isComplete, isOpen, wasRead, wholeAnswers, type Mention, type OuterEntity } from "./outerEntities";
-import { has, labelsInside } from "./questions";
+import { labelsInside } from "./questions";
 import { isTraining, type Suggester } from "./suggester";
 
 /** The errors expected in a mention that was completed by a card about another: corpora disagree with themselves. */
@@ -113,13 +113,13 @@ export class BlindPools {
   ): Finding[] {
     const { chance, risk, stood } = blind!;
     const against = (before: Stood, weight: number): Finding[] => {
-      const wrong = before.filter((each) => !has(inner, each));
+      const wrong = before.filter((each) => !hasEntity(inner, each));
       // Where suggestions count as missing, a wrong one is one fewer that is.
       const unpublished = withSuggestions ? 0 : wrong.filter(({ suggested }) => suggested).length;
       return [
         {
           spurious: wrong.length - unpublished,
-          missing: inner.filter((each) => !has(before, each)).length - unpublished,
+          missing: inner.filter((each) => !hasEntity(before, each)).length - unpublished,
           weight,
         },
       ];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { groupBy } from "../base/collections";
-import { contains, distinctEntities, sameSpan, type Entity } from "../corpus/span";
+import { hasEntity, contains, distinctEntities, sameSpan, type Entity } from "../corpus/span";
 import type { Decision } from "../decisions/lines";
 import type { Dispute } from "../decisions/settle";
 import type { Ruling } from "../editing/step";
@@ -8,7 +8,7 @@ import type { CorpusSentence } from "../project/corpus";
 import type { Side } from "../protocol/questions";
 import { keyOf, outerText, shifted } from "../ranking/outerText";
 import type { Mention } from "./outerEntities";
-import { has, innerFrom, parseAnswer, targetOf, type Asked } from "./questions";
+import { innerFrom, parseAnswer, targetOf, type Asked } from "./questions";
 import { MOST_EXAMPLES } from "./queue";
 
 interface Disputed extends Mention {
@@ -48,10 +48,10 @@ export function disputesIn(sentences: Iterable<CorpusSentence>): Asked[] {
         return mentions.flatMap((mention) => {
           const wanted = right.map((entity) => shifted(entity, mention.outer.start - first.outer.start));
           return distinctEntities([...mention.entities, ...wanted])
-            .filter((entity) => !has(mention.sentence.labels.entities, entity))
+            .filter((entity) => !hasEntity(mention.sentence.labels.entities, entity))
             .map((entity): Ruling => ({
               ...targetOf(mention, entity),
-              verdict: has(wanted, entity) ? "accept" : "reject",
+              verdict: hasEntity(wanted, entity) ? "accept" : "reject",
               inBulk: mention !== first,
             }));
         });
@@ -69,7 +69,7 @@ function disputed(sentence: CorpusSentence, { entities, sides }: Dispute): Dispu
   // One author can be on two sides, from two clones.
   const stances = [...groupBy(sides, ({ step }) => step).values()].map((decisions) => ({
     author: decisions[0]!.author,
-    inner: entities.filter((entity) => has(decisions.flatMap(affirmed), entity)),
+    inner: entities.filter((entity) => hasEntity(decisions.flatMap(affirmed), entity)),
   }));
   const alike = [...groupBy(stances, ({ inner }) => JSON.stringify(inner))].sort(([a], [b]) => (a < b ? 1 : -1));
   const merged = alike.map(([, same]) => ({

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { fingerprintOf } from "../corpus/fingerprint";
-import { crosses, entityKey, overlaps, sameEntity, type Span } from "../corpus/span";
+import { hasEntity, crosses, entityKey, overlaps, sameEntity, type Span } from "../corpus/span";
 import { crossValidate, type Work } from "../doubts/crossValidation";
 import { doubtsIn, extentOf, type Doubt } from "../doubts/doubts";
 import { Concordance } from "../doubts/evidence";
 import { opinionFrom, type Opinion, type SentenceInDocument } from "../doubts/opinion";
 import type { Ruling } from "../editing/step";
 import type { Corpus, CorpusChange, CorpusSentence } from "../project/corpus";
-import { has, parseAnswer, targetOf, type Asked } from "./questions";
+import { parseAnswer, targetOf, type Asked } from "./questions";
 import { isTraining, type ModelSource } from "./suggester";
 
 /** In tokens. The cost grows with the square of a sentence, and a column file without blank lines is a single one. */
@@ -123,7 +123,8 @@ function isOpen(doubt: Doubt, { entities: outermost, labels }: CorpusSentence): 
     : labels.rejected.some(isHere);
   const isRuledOut =
     instead !== null &&
-    (has(labels.rejected, instead) || labels.entities.some((each) => !has(outermost, each) && crosses(each, instead)));
+    (hasEntity(labels.rejected, instead) ||
+      labels.entities.some((each) => !hasEntity(outermost, each) && crosses(each, instead)));
   return !isAnswered && !isRuledOut && !labels.disputes.some(({ entities }) => entities.some(isHere));
 }
 

@@ -1,7 +1,15 @@
 /** A question with what it is about, and the rulings that an answer to it means. */
 import { z } from "zod";
 import { UserError } from "../base/errors";
-import { crosses, distinctEntities, isStrictlyInside, sameEntity, sameSpan, type Entity } from "../corpus/span";
+import {
+  hasEntity,
+  crosses,
+  distinctEntities,
+  isStrictlyInside,
+  sameEntity,
+  sameSpan,
+  type Entity,
+} from "../corpus/span";
 import { entitySchema, type BlindDraw } from "../decisions/lines";
 import { entityOf } from "../decisions/settle";
 import type { Ruling, Target } from "../editing/step";
@@ -65,11 +73,11 @@ export function completing(
   const rulings = (mention: Mention, isRemovable: (label: Entity) => boolean, more: Partial<Ruling>): Ruling[] => {
     const wanted = inner.map((entity) => shifted(entity, mention.outer.start - read.outer.start));
     const labels = labelsInside(mention);
-    const removed = labels.filter((label) => !has(wanted, label) && isRemovable(label));
+    const removed = labels.filter((label) => !hasEntity(wanted, label) && isRemovable(label));
     return [
       ...removed.map((label): Ruling => ({ ...targetOf(mention, label), verdict: "reject", ...more })),
       ...wanted
-        .filter((each) => !has(labels, each))
+        .filter((each) => !hasEntity(labels, each))
         .map((each): Ruling => ({ ...targetOf(mention, each), verdict: "accept", ...more })),
       { ...targetOf(mention, mention.outer), verdict: "complete", inner: wanted, ...more },
     ];
@@ -81,7 +89,7 @@ export function completing(
       labels.decisions.some((each) => each.verdict === "reject" && !each.inBulk && sameEntity(each, entity));
     return (
       !wanted.some(wasRejected) &&
-      labelsInside(mention).every((label) => has(wanted, label) || provenanceOf(label, labels) === "bulk")
+      labelsInside(mention).every((label) => hasEntity(wanted, label) || provenanceOf(label, labels) === "bulk")
     );
   };
   // A blind answer did not see the labels, so it removes only those that nobody read, and its author's own.
@@ -90,7 +98,7 @@ export function completing(
     !blind ||
     (provenanceOf(label, read.sentence.labels) !== "original" &&
       decisions.every(
-        (each) => each.inBulk || each.author === blind.author || !has([each, ...(each.inner ?? [])], label),
+        (each) => each.inBulk || each.author === blind.author || !hasEntity([each, ...(each.inner ?? [])], label),
       ));
   const own = rulings(read, mayRemove, { unaware: blind !== undefined });
   return [
@@ -118,8 +126,4 @@ export function deciding(mentions: readonly Mention[], span: Entity, accept: boo
       },
     ];
   });
-}
-
-export function has(entities: readonly Entity[], entity: Entity): boolean {
-  return entities.some((other) => sameEntity(other, entity));
 }
