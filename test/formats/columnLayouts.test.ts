@@ -166,3 +166,12 @@ test("the tags may stand before the token, and a type that respells another is r
   const file = conll(lines("B-ORG\tB-LOC\tTurku", "I-ORG\tO\tPort", "B-loc\tO\tGhent"));
   expect([tokensIn(file), codesIn(file)]).toEqual([["Turku/Port/Ghent"], ["unknown-type"]]);
 });
+
+test.each(["\t", " ", ","])("a line is read the same whether or not an earlier one ended like it, with %j", (sign) => {
+  const head = lines(...Array.from({ length: 20 }, (_, at) => `w${at}${sign}B-LOC`), "");
+  const words = ["#", "# a = b", "-DOCSTART-", "<s>", '"a"', '"', "a b", "1,5", "e\u0301", "a\u200Bb", "\uFEFFa", " a"];
+  for (const word of words) {
+    const [fresh, seen] = ["B-PER", "O"].map((tag) => conll(head + lines(`x${sign}${tag}`, `${word}${sign}O`)));
+    expect([word, tokensIn(seen!), codesIn(seen!)]).toEqual([word, tokensIn(fresh!), codesIn(fresh!)]);
+  }
+});

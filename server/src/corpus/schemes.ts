@@ -79,7 +79,9 @@ export class SchemeEvidence {
 
   /** Notes one tag of a first layer. */
   observe(before: Tag | undefined, tag: Tag): void {
-    if (before?.type !== tag.type) this.note(`free ${tag.role}`);
+    const isFree = before?.type !== tag.type;
+    if (isFree && tag.role === "begin") this.note("free begin");
+    if (isFree && tag.role === "inside") this.note("free inside");
     this.note(tag.prefix);
   }
 

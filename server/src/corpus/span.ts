@@ -64,6 +64,8 @@ export function compareEntities(a: Entity, b: Entity): number {
 
 /** Drops exact duplicates and sorts by {@link compareEntities}. */
 export function distinctEntities<E extends Entity>(entities: Iterable<E>): E[] {
-  const sorted = [...entities].sort(compareEntities);
-  return sorted.filter((entity, index) => index === 0 || !sameEntity(entity, sorted[index - 1]!));
+  const sorted = [...entities];
+  // Readers nearly always give them in order, and a sort is slow to start.
+  if (sorted.every((entity, index) => index === 0 || compareEntities(sorted[index - 1]!, entity) < 0)) return sorted;
+  return sorted.sort(compareEntities).filter((entity, index) => index === 0 || !sameEntity(entity, sorted[index - 1]!));
 }

@@ -9,16 +9,19 @@ export interface Line extends TextRange {
   readonly next: number;
 }
 
+const REST_OF_LINE = /[^\r\n]*/y;
+
 /** Only LF, CRLF and CR end a line, as in editors. U+2028 and its kin are ordinary characters. */
+export function lineAt(text: string, from: number): Line {
+  REST_OF_LINE.lastIndex = from;
+  REST_OF_LINE.test(text);
+  const to = REST_OF_LINE.lastIndex;
+  const next = Math.min(text.length, to + (text[to] === "\r" && text[to + 1] === "\n" ? 2 : 1));
+  return { text: text.slice(from, to), from, to, next };
+}
+
 export function* linesOf(text: string, start = 0): Generator<Line> {
-  const lineEnd = /\r\n?|\n/g;
-  for (let from = start; from < text.length;) {
-    lineEnd.lastIndex = from;
-    const match = lineEnd.exec(text);
-    const [to, next] = match ? [match.index, lineEnd.lastIndex] : [text.length, text.length];
-    yield { text: text.slice(from, to), from, to, next };
-    from = next;
-  }
+  for (let line, from = start; from < text.length; from = line.next) yield (line = lineAt(text, from));
 }
 
 export function startOfLine(text: string, offset: number): number {
@@ -30,6 +33,11 @@ export function isBlank(text: string): boolean {
   // Nearly every line and cell starts with visible ASCII, which settles it without the cost of a search.
   const first = text.charCodeAt(0);
   return !(first > 0x20 && first < 0x7f) && !/[^\s\u200B]/.test(text);
+}
+
+/** NFC. Nearly all words are so already, which is quicker to see than to normalise. */
+export function composed(text: string): string {
+  return /[\u0300-\uFFFF]/.test(text) ? text.normalize() : text;
 }
 
 export function rangeOfLine({ from, to }: Line): TextRange {

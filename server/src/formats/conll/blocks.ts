@@ -3,6 +3,7 @@ import { SchemeEvidence, type SchemeName } from "../../corpus/schemes";
 import type { PiecedText } from "../piecedText";
 import { parseBlock, type Block, type DocumentStart } from "./block";
 import type { Layout } from "./layout";
+import { LineReader } from "./line";
 import type { BlockProblem } from "./rowProblems";
 import type { ColumnSentence } from "./sentence";
 
@@ -37,8 +38,9 @@ export interface Swap {
 /** Cuts a file between its sentences. It takes over the blocks of an earlier version, which had the same layout. */
 export function readBlocks(text: PiecedText, layout: Layout, earlier?: BlockedText): BlockedText & { swap?: Swap } {
   const evidence = new SchemeEvidence();
+  const lines = new LineReader(layout);
   const parse = (source: string, offset: number): PlacedBlock => {
-    const block = parseBlock(source, layout);
+    const block = parseBlock(source, lines);
     evidence.include(block.evidence);
     return { block, offset, decoded: undefined };
   };

@@ -2,7 +2,7 @@ import { UserError } from "../../base/errors";
 import { sentencesOf } from "../../corpus/document";
 import type { AnnotatedFile, EditPlan, TextEdit } from "../annotatedFile";
 import { insertion, linesOf, sortEdits } from "../text";
-import { isHeader } from "./block";
+import { isHeader } from "./line";
 import { separatorSigns, splitCells } from "./cells";
 import { isDocumentStart } from "./markers";
 import { isColumnFile, type ColumnFile } from "./read";

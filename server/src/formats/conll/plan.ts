@@ -3,6 +3,7 @@ import type { Document } from "../../corpus/document";
 import { distinctEntities, entityKey, sameEntity, sameSpan } from "../../corpus/span";
 import type { Change, EditPlan, LayerOrder, ReadOptions, TextEdit } from "../annotatedFile";
 import { entityAfter, flawIn, holdingNone, sentenceAt } from "../changes";
+import { labelsOf } from "./block";
 import { limits } from "../limits";
 import { sortEdits } from "../text";
 import { counted, quote } from "../wording";
@@ -85,7 +86,7 @@ function apply(
   const labels = rewrite(sentence, entities, file);
   if (!labels) return `This file's ${file.layout.notation.name} cannot keep the entity apart from its neighbours.`;
   const touchesDamage = sentence.decoded.rows.damaged.some((index) =>
-    labels.some((column, c) => column[index] !== sentence.decoded.rows.labels[c]![index]),
+    labels.some((column, c) => column[index] !== sentence.decoded.rows.tokenLabels[index]![c]),
   );
   return touchesDamage ? "A line of this entity has a missing or malformed tag. Mend it first." : { entities, labels };
 }
@@ -135,7 +136,7 @@ function rewrite(sentence: ColumnSentence, entities: readonly Layered[], file: C
     () => true,
   ];
   for (const takesNew of attempts) {
-    const labels = rows.labels.map((old, column) =>
+    const labels = labelsOf(rows).map((old, column) =>
       old.map((label, index) => {
         const keepsDamage = label === "" && !differs(column, index);
         return takesNew(column, index) && !keepsDamage ? after[column]![index]! : label;
@@ -150,7 +151,7 @@ function rewrite(sentence: ColumnSentence, entities: readonly Layered[], file: C
 function editsFor(sentence: ColumnSentence, labels: Labels, layout: Layout): TextEdit[] {
   return labels.flatMap((column, c) =>
     column.flatMap((label, index) =>
-      label === sentence.decoded.rows.labels[c]![index]
+      label === sentence.decoded.rows.tokenLabels[index]![c]
         ? []
         : relabel(sentence.cellsAt(index)[layout.labelColumns[c]!]!, label, layout),
     ),

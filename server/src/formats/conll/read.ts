@@ -113,20 +113,18 @@ function labelRanges(sentence: ColumnSentence | undefined, entity: Entity, layou
   const layer = sentence?.decoded.layered.find((other) => sameEntity(other, entity))?.layer;
   if (!sentence || layer === undefined) return [];
   const { labelColumns, notation, style } = layout;
-  const { labels } = sentence.decoded.rows;
+  const { tokenLabels } = sentence.decoded.rows;
   return sentence.tokens.slice(entity.start, entity.end).flatMap((_, offset) => {
     const tokenIndex = entity.start + offset;
-    const ofType = labels.flatMap((cells, column) =>
-      (tagsIn(cells[tokenIndex]!, style) ?? []).flatMap((tag, position) =>
-        tag?.type === entity.type ? { column, position } : [],
-      ),
+    const ofType = tokenLabels[tokenIndex]!.flatMap((label, column) =>
+      (tagsIn(label, style) ?? []).flatMap((tag, position) => (tag?.type === entity.type ? { column, position } : [])),
     );
     const own = ofType.find(({ column, position }) => column + position === layer) ?? ofType[0];
     const cell = sentence.cellsAt(tokenIndex)[labelColumns[own?.column ?? 0]!];
     if (!cell) return [];
     const range = labelRange(cell, layout);
     if (notation.name !== "tags" || !own) return range;
-    const parts = splitLabel(labels[own.column]![tokenIndex]!, style);
+    const parts = splitLabel(tokenLabels[tokenIndex]![own.column]!, style);
     const from = range.from + parts.slice(0, 2 * own.position).join("").length;
     return { from, to: from + parts[2 * own.position]!.length };
   });

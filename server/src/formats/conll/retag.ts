@@ -2,11 +2,11 @@ import { sentencesOf } from "../../corpus/document";
 import type { AnnotatedFile } from "../annotatedFile";
 import type { Losses } from "../convert/output";
 import { applyEdits } from "../text";
-import { asideOn } from "./block";
 import type { Cell } from "./cells";
 import type { Layout } from "./layout";
 import { isDocumentStart } from "./markers";
 import { isColumnFile, type ColumnFile } from "./read";
+import { asideOn } from "./line";
 import { relabel, rowsIn } from "./rows";
 import { tagAll, writableToken, type ColumnStyle } from "./write";
 

@@ -70,7 +70,7 @@ export function badLabel({ line, cells }: Row, layout: Layout): BlockProblem {
 }
 
 export function invisibleCharacters(token: Cell, line: Line): BlockProblem[] {
-  const visible = token.text.replace(INVISIBLE, "");
+  const visible = /[^ -~]/.test(token.text) ? token.text.replace(INVISIBLE, "") : token.text;
   if (visible === token.text || visible === "") return [];
   const message = `${quote(token.text)} has an invisible character, so it differs from ${quote(visible)}.`;
   const newText = line.text.slice(token.from, token.to).replace(INVISIBLE, "");

@@ -8,25 +8,29 @@ import { tagsIn } from "./tagStyle";
 
 const MOST_LINES_IN_CELL = 20;
 
-/** Each line that is not blank from `start` on, with its rows lined up with the layout. */
+/** Each line that is not blank from `start` on, with its rows. */
 export function* rowsIn(text: string, layout: Layout, start = 0): Generator<{ line: Line; rows: Row[] }> {
+  let done = start;
+  for (const line of linesOf(text, start)) {
+    if (line.from < done || isBlank(line.text)) continue;
+    const read = rowsAt(text, line, layout);
+    done = read.line.next;
+    yield read;
+  }
+}
+
+/** The rows of one line of a text, lined up with the layout. */
+export function rowsAt(text: string, line: Line, layout: Layout): { line: Line; rows: Row[] } {
   const fewest = layout.attribute === undefined && layout.blanks.includes("") ? layout.width : 1;
-  const read = (line: Line): Row[] => {
-    const rows = rowsOn(line, layout, fewest);
+  const read = (one: Line): Row[] => {
+    const rows = rowsOn(one, layout, fewest);
     for (const row of rows) row.cells = linedUp(row, layout);
     return rows;
   };
-  let done = start;
-  for (let line of linesOf(text, start)) {
-    if (line.from < done || isBlank(line.text)) continue;
-    let rows = read(line);
-    if (layout.isQuoted && line.text.includes('"') && !isLabelled(rows[0]!.cells, layout)) {
-      const whole = throughClosingQuote(text, line);
-      if (whole && isLabelled(read(whole)[0]!.cells, layout)) [line, rows] = [whole, read(whole)];
-    }
-    done = line.next;
-    yield { line, rows };
-  }
+  const rows = read(line);
+  const mayGoOn = layout.isQuoted && line.text.includes('"') && !isLabelled(rows[0]!.cells, layout);
+  const whole = mayGoOn && throughClosingQuote(text, line);
+  return whole && isLabelled(read(whole)[0]!.cells, layout) ? { line: whole, rows: read(whole) } : { line, rows };
 }
 
 /** A cell in quotes may hold line ends. */

@@ -2,7 +2,7 @@ import type { DiscontinuousEntity, Sentence, TextRange } from "../../corpus/docu
 import { distinctEntities, type Entity } from "../../corpus/span";
 import { refuseDeepNesting } from "../limits";
 import { startOfLine } from "../text";
-import type { SentenceRows } from "./block";
+import { labelsOf, type SentenceRows } from "./block";
 import type { Cell } from "./cells";
 import type { Layout } from "./layout";
 import type { Layered, Spelling } from "./notation";
@@ -18,8 +18,9 @@ export interface DecodedRows {
 }
 
 export function decodeRows(rows: SentenceRows, layout: Layout, spelling: Spelling): DecodedRows {
-  if (rows.labels.length === 0) return { rows, layered: [], entities: [], problems: [] };
-  const { entities: layered, faults } = layout.notation.decode(rows.labels, spelling);
+  if (layout.labelColumns.length === 0) return { rows, layered: [], entities: [], problems: [] };
+  const { entities: found, faults } = layout.notation.decode(labelsOf(rows), spelling);
+  const layered = found.slice(); // Without the room that a list grows by, as it is kept.
   refuseDeepNesting(layered);
   const entities = distinctEntities(layered.map(({ start, end, type }) => ({ start, end, type })));
   if (faults.length === 0) return { rows, layered, entities, problems: [] };

@@ -1,6 +1,7 @@
 import type { Document } from "../../corpus/document";
 import type { SchemeName } from "../../corpus/schemes";
 import { distinctEntities } from "../../corpus/span";
+import { labelsOf } from "./block";
 import type { ColumnFile } from "./read";
 import type { ColumnSentence } from "./sentence";
 
@@ -10,7 +11,7 @@ export function readStrictly({ documents, conventions }: ColumnFile, scheme: Sch
   return documents.map((document) => ({
     ...document,
     sentences: (document.sentences as ColumnSentence[]).map((sentence) => {
-      const { entities, faults } = conventions.layout.notation.decode(sentence.decoded.rows.labels, spelling);
+      const { entities, faults } = conventions.layout.notation.decode(labelsOf(sentence.decoded.rows), spelling);
       const broken = new Set(faults.map(({ entity }) => entity));
       return { ...sentence, entities: distinctEntities(entities.filter((entity) => !broken.has(entity))) };
     }),

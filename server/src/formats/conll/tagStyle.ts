@@ -45,13 +45,12 @@ export function tagsIn(label: string, style: TagStyle): Stack | undefined {
   if (isOutside(label)) return NO_TAGS;
   let known = remembered.get(style);
   if (!known || known.size > MOST_REMEMBERED) remembered.set(style, (known = new Map<string, Stack | undefined>()));
-  if (!known.has(label)) {
-    const copy = structuredClone(label); // A slice would keep the whole file in memory.
-    const parts = splitLabel(copy, style).filter((_, index) => index % 2 === 0);
-    const stack = parts.map((part) => parseTag(part, style));
-    known.set(copy, stack.every((tag, index) => tag ?? isO(parts[index]!)) ? stack : undefined);
-  }
-  return known.get(label);
+  const stack = known.get(label);
+  if (stack || known.has(label)) return stack;
+  const copy = structuredClone(label); // A slice would keep the whole file in memory.
+  const parts = splitLabel(copy, style).filter((_, index) => index % 2 === 0);
+  const tags = parts.map((part) => parseTag(part, style));
+  return known.set(copy, tags.every((tag, index) => tag ?? isO(parts[index]!)) ? tags : undefined).get(copy);
 }
 
 /** A label's tags and the signs that join them, in turn. A sign that no tag follows is part of a type. */

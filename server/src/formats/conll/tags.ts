@@ -71,29 +71,37 @@ function runsIn(labels: Labels, { scheme, style }: Spelling): Run[] {
   const mayMove = !startsWithInside(scheme);
   let open: Run[] = [];
   for (let tokenIndex = 0; tokenIndex < labels[0]!.length; tokenIndex++) {
-    const here: Placed[] = [];
+    let here: Run[] | undefined;
     for (let column = 0; column < labels.length; column++) {
       const label = labels[column]![tokenIndex]!;
-      if (label !== "O") tagsIn(label, style)?.forEach((tag, position) => tag && here.push({ tag, column, position }));
+      const tags = label === "O" ? undefined : tagsIn(label, style);
+      for (let position = 0; tags && position < tags.length; position++) {
+        const tag = tags[position];
+        if (!tag) continue;
+        const next = { tag, column, position };
+        let run = claim(open, next, mayMove);
+        if (run) run.placed.push(next);
+        else runs.push((run = { start: tokenIndex, placed: [next] }));
+        if (here) refuseDepth(here.push(run));
+        else here = [run];
+      }
     }
-    if (here.length === 0 && open.length === 0) continue;
-    refuseDepth(here.length);
-    const unclaimed = open;
-    const claim = (next: Placed, isInReach: (shift: number) => boolean): Run | undefined => {
-      const index = unclaimed.findIndex(
-        ({ placed }) => continues(placed.at(-1)!.tag, next.tag) && isInReach(layerOf(placed.at(-1)!) - layerOf(next)),
-      );
-      return index < 0 ? undefined : unclaimed.splice(index, 1)[0];
-    };
-    open = here.map((next) => {
-      const run = mayMove
-        ? (claim(next, (shift) => shift >= 0) ?? claim(next, () => true))
-        : claim(next, (shift) => !shift);
-      run?.placed.push(next);
-      return run ?? runs[runs.push({ start: tokenIndex, placed: [next] }) - 1]!;
-    });
+    if (here || open.length > 0) open = here ?? [];
   }
   return runs;
+}
+
+/** Takes the run that a tag continues out of `open`: the first in its layer or a later one, or else in an earlier one. */
+function claim(open: Run[], next: Placed, mayMove: boolean): Run | undefined {
+  let found = -1;
+  for (let index = 0; index < open.length; index++) {
+    const last = open[index]!.placed.at(-1)!;
+    const shift = layerOf(last) - layerOf(next);
+    if (!continues(last.tag, next.tag) || (shift !== 0 && !mayMove)) continue;
+    if (shift >= 0 || found < 0) found = index;
+    if (shift >= 0) break;
+  }
+  return found < 0 ? undefined : found === 0 ? open.shift() : open.splice(found, 1)[0];
 }
 
 function firstFault(

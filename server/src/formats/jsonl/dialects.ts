@@ -46,6 +46,8 @@ const DIALECTS: readonly Dialect[] = [
   { name: "JSON", keys: [], counting: TOKENS, flatten: bySentence },
 ];
 
+const KEY_PATHS = DIALECTS.map(({ keys }) => keys.map((key) => key.split(".")));
+
 export function isRecord(value: unknown): boolean {
   return dialectOf(value) !== undefined;
 }
@@ -56,16 +58,16 @@ export function dialectOf(value: unknown): Dialect | undefined {
   if (Array.isArray(value))
     return typeof value[0] === "string" && value[1] && typeof value[1] === "object" ? DIALECTS[0] : undefined;
   const record = value as Fields;
-  const dialect = DIALECTS.slice(1).find(({ keys }) => keys.every((key) => has(record, key)))!;
+  const dialect = DIALECTS[KEY_PATHS.findIndex((paths, at) => at > 0 && paths.every((path) => has(record, path)))]!;
   const flat = dialect.flatten?.(record) ?? [record];
   // A record that its tool marks as rejected stands for none.
   return flat.length === 0 || contentOf(flat[0]!) ? dialect : undefined;
 }
 
-function has(record: Fields, path: string): boolean {
-  const dot = path.indexOf(".");
-  if (dot < 0) return path in record;
-  const [value, key] = [record[path.slice(0, dot)], path.slice(dot + 1)];
+function has(record: Fields, path: readonly string[]): boolean {
+  const value = record[path[0]!];
+  const key = path[1];
+  if (value === undefined || key === undefined) return value !== undefined;
   if (key === "*") return isFields(value);
   if (key === "0") return Array.isArray(value) && value.length > 0;
   const inner: unknown = Array.isArray(value) ? value[0] : value;

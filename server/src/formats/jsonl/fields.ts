@@ -51,7 +51,7 @@ export function contentOf(record: Fields): Content | undefined {
   );
   const textKey = keyIn(record, KEYS.text, isString);
   if (!tokensKey && !textKey) return undefined;
-  const tokens = tokensKey === undefined ? undefined : listAt(record, tokensKey).map((item) => wordOf(item)!);
+  const tokens = tokensKey === undefined ? undefined : (listAt(record, tokensKey).map(wordOf) as string[]);
   return { text: textKey && (record[textKey] as string), tokens, tokensKey };
 }
 

@@ -2,9 +2,9 @@ import type { DiscontinuousEntity, Sentence, TextRange } from "../../corpus/docu
 import { distinctEntities, type Entity } from "../../corpus/span";
 import type { StatedFragment } from "../brat/lines";
 import { detectCounting, sameText } from "../brat/offsets";
-import { refuseDeepNesting } from "../limits";
+import { limits, refuseDeepNesting } from "../limits";
 import { findTokens, markProse, type Mark } from "../prose";
-import { isBlank } from "../text";
+import { composed, isBlank } from "../text";
 import { quote } from "../wording";
 import { exclusiveFragments, unitOf } from "./counting";
 import type { Counting } from "./dialects";
@@ -22,24 +22,26 @@ export interface Passage {
 }
 
 export function passageOf(statement: Statement, counting: Counting): Passage {
-  const spans = statement.spans.map((span) => ({ ...span, fragments: exclusiveFragments(span, counting) }));
-  refuseDeepNesting(spans.flatMap(({ fragments }) => fragments));
+  const spans = counting.inclusiveEnds
+    ? statement.spans.map((span) => ({ ...span, fragments: exclusiveFragments(span, counting) }))
+    : statement.spans;
+  if (spans.length > limits.nestingDepth) refuseDeepNesting(spans.flatMap(({ fragments }) => fragments));
   const flaws = [...statement.flaws];
   /** Whether a span lies in the record and gives the text that it quotes. */
   const isSound = (span: NamedSpan, found: string | undefined, length: number): boolean => {
+    if (found !== undefined && (span.text === undefined || sameText(found, span.text))) return true;
     const [{ start }, { end }] = [span.fragments[0]!, span.fragments.at(-1)!];
     const ends = counting.inclusiveEnds ? "inclusive" : "exclusive";
     const flaw =
       found === undefined
         ? `runs from ${start} to ${end - Number(counting.inclusiveEnds)}, but there are ${length} ${unitOf(statement, counting)} and the end is ${ends}`
-        : span.text !== undefined && !sameText(found, span.text)
-          ? `has offsets that give ${quote(found)}, but its text is ${quote(span.text)}`
-          : undefined;
-    if (flaw) flaws.push(`Entity ${span.position} ${flaw}.`);
-    return !flaw;
+        : `has offsets that give ${quote(found)}, but its text is ${quote(span.text!)}`;
+    flaws.push(`Entity ${span.position} ${flaw}.`);
+    return false;
   };
   const read = unitOf(statement, counting) === "tokens" ? inTokens : inCharacters;
-  return { id: statement.id, ...read(statement, spans, isSound), flaws };
+  const { prose, isPart, sentences } = read(statement, spans, isSound);
+  return { id: statement.id, prose, isPart, sentences, flaws };
 }
 
 type Check = (span: NamedSpan, found: string | undefined, length: number) => boolean;
@@ -50,31 +52,27 @@ function liesWithin(fragments: readonly StatedFragment[], length: number): boole
 }
 
 function inTokens(statement: Statement, spans: readonly NamedSpan[], isSound: Check): Content {
-  const tokens = statement.tokens!.map((token) => (/[\u0300-\uFFFF]/.test(token) ? token.normalize() : token));
-  const entities: Entity[] = [];
+  const tokens = statement.tokens!.map(composed);
+  const labels: Entity[] = [];
+  const suggestions: Entity[] = [];
   const discontinuous: DiscontinuousEntity[] = [];
   for (const span of spans) {
     const { fragments, type, text, score } = span;
-    const words = (): string => fragments.map(({ start, end }) => tokens.slice(start, end).join(" ")).join(" ");
-    if (!isSound(span, liesWithin(fragments, tokens.length) ? words() : undefined, tokens.length)) continue;
+    const words = text === undefined ? "" : fragments.flatMap(({ start, end }) => tokens.slice(start, end)).join(" ");
+    if (!isSound(span, liesWithin(fragments, tokens.length) ? words : undefined, tokens.length)) continue;
+    const entity: Entity & { text?: string; score?: number } = {
+      start: fragments[0]!.start,
+      end: fragments[0]!.end,
+      type,
+    };
+    if (text !== undefined) entity.text = text;
+    if (score !== undefined) entity.score = score;
     if (fragments.length > 1) discontinuous.push({ type, fragments });
-    else
-      entities.push({
-        ...fragments[0]!,
-        type,
-        ...(text !== undefined && { text }),
-        ...(score !== undefined && { score }),
-      });
+    else (score === undefined ? labels : suggestions).push(entity);
   }
-  // Of a label and a suggestion that are the same, the label is kept.
-  const labelsFirst = entities.sort((a, b) => Number("score" in a) - Number("score" in b));
   const proseRanges = statement.isPart ? findTokens(statement.text!, tokens) : undefined;
-  const sentence = {
-    tokens,
-    entities: distinctEntities(labelsFirst),
-    discontinuous,
-    ...(proseRanges && { proseRanges }),
-  };
+  // Of a label and a suggestion that are the same, the label is kept.
+  const sentence = { tokens, entities: distinctEntities(labels.concat(suggestions)), discontinuous, proseRanges };
   return { prose: proseRanges && statement.text, isPart: true, sentences: tokens.length > 0 ? [sentence] : [] };
 }
 

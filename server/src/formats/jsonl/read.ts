@@ -60,7 +60,7 @@ function fileOf({
     format: "jsonl",
     textPath: path,
     annotationPath: path,
-    assumed: commonest(entries.flatMap(({ readAs }) => readAs ?? [])) ?? "JSON",
+    assumed: commonest(entries.slice(0, MOST_SAMPLED).flatMap(({ readAs }) => readAs ?? [])) ?? "JSON",
     declaredTypes: new Map(),
     annotationRanges: (at, entity) => entityRanges(sentenceAt(documents, at) as JsonSentence | undefined, entity),
     plan: (changes) => planJson(documents, changes),
@@ -99,7 +99,7 @@ function readEntries(
 }
 
 function readEntry(source: string, countings: ReadonlyMap<Dialect, Counting>, options: JsonOptions): Entry {
-  const none = {
+  const faulty = (fault: string): Entry => ({
     source,
     offset: 0,
     passages: [],
@@ -107,23 +107,19 @@ function readEntry(source: string, countings: ReadonlyMap<Dialect, Counting>, op
     isEditable: false,
     unread: [],
     sentences: [],
-  };
+    fault,
+  });
   let value: unknown;
   try {
     value = valueOf(source);
   } catch (error) {
-    return {
-      ...none,
-      fault: source ? `This is not JSON: ${messageOf(error)}.` : "The file ends before its array does.",
-    };
+    return faulty(source ? `This is not JSON: ${messageOf(error)}.` : "The file ends before its array does.");
   }
   const dialect = dialectOf(value);
   if (!dialect)
-    return {
-      ...none,
-      fault:
-        'A record needs "tokens", a list of strings, or "text", and may have "entities", a list of {"start", "end", "type"}.',
-    };
+    return faulty(
+      'A record needs "tokens", a list of strings, or "text", and may have "entities", a list of {"start", "end", "type"}.',
+    );
 
   const counting = countings.get(dialect) ?? dialect.counting;
   const statements = statementsOf(value, dialect, options);
@@ -132,7 +128,9 @@ function readEntry(source: string, countings: ReadonlyMap<Dialect, Counting>, op
   const isOurs = dialect === OUR_DIALECT && counting === dialect.counting;
   const stated = listAt(value, "entities");
   return {
-    ...none,
+    source,
+    offset: 0,
+    sentences: [],
     passages: statements.map((one) => passageOf(one, counting)),
     readAs: `${dialect.name}, offsets counted in ${unit}${counting.inclusiveEnds ? " with inclusive ends" : ""}`,
     isEditable:
@@ -173,7 +171,9 @@ function documentsOf(entries: readonly Entry[], fileName: string, earlier: reado
 
 function problemsOf(entries: readonly Entry[], path: string): Problem[] {
   const reported = new Set<string>();
-  return entries.flatMap((entry) => {
+  const isFaulty = ({ fault, unread, passages }: Entry): boolean =>
+    fault !== undefined || unread.length > 0 || passages.some(({ flaws }) => flaws.length > 0);
+  return entries.filter(isFaulty).flatMap((entry) => {
     const problem = (code: string, message: string, skipped = true): Problem => ({
       path,
       range: rangeOfEntry(entry),

@@ -24,9 +24,8 @@ export function spansIn(value: unknown, content: () => string): StatedSpan[] {
   const score = typeof value.score === "number" ? value.score : undefined;
   const types = value[typeKey];
   const { fragments, isListed } = place;
-  return (Array.isArray(types) ? types : [types])
-    .filter(isType)
-    .map((type) => ({ fragments, isListed, type, text, score }));
+  const spanOf = (type: string | number): StatedSpan => ({ fragments, isListed, type, text, score });
+  return isType(types) ? [spanOf(types)] : (types as unknown[]).filter(isType).map(spanOf);
 }
 
 function isType(value: unknown): value is string | number {
@@ -44,8 +43,9 @@ function isPair(value: unknown): value is [unknown, unknown] {
 const fragmentOf = ([start, end]: readonly unknown[]): StatedFragment => ({ start: Number(start), end: Number(end) });
 
 function placeOf(span: Fields): Pick<StatedSpan, "fragments" | "isListed"> | undefined {
-  const [start, end] = [KEYS.start, KEYS.end].map((keys) => span[keyIn(span, keys, () => true) ?? ""]);
-  if (isOffset(start) && isOffset(end)) return { fragments: [fragmentOf([start, end])] };
+  const start = span[keyIn(span, KEYS.start, () => true) ?? ""];
+  const end = span[keyIn(span, KEYS.end, () => true) ?? ""];
+  if (isOffset(start) && isOffset(end)) return { fragments: [{ start: Number(start), end: Number(end) }] };
 
   const isList = (value: unknown, test: (item: unknown) => boolean): value is unknown[] =>
     Array.isArray(value) && value.length > 0 && value.every(test);

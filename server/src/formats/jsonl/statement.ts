@@ -2,6 +2,7 @@ import type { ReadOptions } from "../annotatedFile";
 import { holdsChunks, holdsTags } from "../conll/labelColumns";
 import { tagNotation } from "../conll/tags";
 import { isOutside, resemblesTag, styleOf, tagsIn, USUAL_STYLE } from "../conll/tagStyle";
+import { composed } from "../text";
 import { counted, quote } from "../wording";
 import type { Dialect } from "./dialects";
 import { contentOf, isFields, isString, KEYS, listAt, type Fields } from "./fields";
@@ -48,9 +49,8 @@ const NAMING = 'Give their names with --tag-names, or as "tagNames" in nestling.
 const ENTITY_FORM = 'needs whole numbers "start" and "end" and a "type"';
 
 export function statementsOf(value: unknown, dialect: Dialect, options: JsonOptions): Statement[] {
-  return (dialect.flatten?.(value as Fields) ?? [value as Fields]).flatMap(
-    (record) => statementOf(record, options) ?? [],
-  );
+  const records = dialect.flatten?.(value as Fields) ?? [value as Fields];
+  return records.map((record) => statementOf(record, options)).filter((statement) => statement !== undefined);
 }
 
 function statementOf(record: Fields, options: JsonOptions): Statement | undefined {
@@ -61,7 +61,7 @@ function statementOf(record: Fields, options: JsonOptions): Statement | undefine
   const spelled = (): string => text ?? tokens!.join(" ");
   const { chosen, unread } = chooseLists(listsIn(record, tokensKey), spelled, options);
 
-  const read = chosen.flatMap<NamedSpan | Flaw>((list) => {
+  const byList = chosen.map((list) => {
     const { key, items } = list;
     if (items.length === 0 || items.some((item) => isFields(item) || spansIn(item, spelled).length > 0)) {
       return spansOfItems(list, spelled, options);
@@ -71,6 +71,7 @@ function statementOf(record: Fields, options: JsonOptions): Statement | undefine
     tokens ??= [text!.trim().split(/\s+/), [...text!]].find((cut) => cut.length === items.length);
     return spansOfTags(list, tokens?.length, options);
   });
+  const read = ([] as (NamedSpan | Flaw)[]).concat(...byList);
   // Beside tokens, `id` numbers the sentences.
   const isOfTokens = text === undefined || isString(listAt(record, "tokens")[0]);
   const id = [record.doc_id, isOfTokens ? undefined : record.id].find(
@@ -79,7 +80,7 @@ function statementOf(record: Fields, options: JsonOptions): Statement | undefine
   const isPart = typeof record.offset === "number" && text !== undefined && tokens !== undefined;
   const isLabelled = chosen.length > 0 || tokensKey === "tokens" || tokensKey === "tokenized_text";
   return {
-    id: id === undefined ? undefined : String(id).trim().normalize(),
+    id: id === undefined ? undefined : composed(String(id).trim()),
     text,
     tokens,
     isPart,
@@ -146,17 +147,21 @@ function nameOf(id: number, { tagNames }: JsonOptions): string | undefined {
 }
 
 function spansOfItems({ key, items }: LabelList, spelled: () => string, options: JsonOptions): (NamedSpan | Flaw)[] {
-  return items.flatMap<NamedSpan | Flaw>((item, index) => {
+  const read: (NamedSpan | Flaw)[] = [];
+  items.forEach((item, index) => {
     const name = (): string => `Entity ${index + 1} of ${quote(key)}`;
     const found = spansIn(item, spelled);
-    if (found.length === 0) return `${name()} ${ENTITY_FORM}.`;
-    return found.map((span) => {
-      const type = isString(span.type) ? span.type.trim().normalize() : nameOf(span.type, options);
-      return type
-        ? { ...span, type, position: index + 1 }
-        : `${name()} has the number ${span.type} as its label. ${NAMING}`;
-    });
+    if (found.length === 0) read.push(`${name()} ${ENTITY_FORM}.`);
+    for (const { fragments, isListed, type: stated, text, score } of found) {
+      const type = isString(stated) ? composed(stated.trim()) : nameOf(stated, options);
+      read.push(
+        type
+          ? { fragments, isListed, type, text, score, position: index + 1 }
+          : `${name()} has the number ${stated} as its label. ${NAMING}`,
+      );
+    }
   });
+  return read;
 }
 
 function spansOfTags(
