@@ -1,4 +1,4 @@
-/** Does ten times the input take at most twelve times the work and memory? */
+/** Does ten times the input take at most twelve times the calls and memory, and fifteen times the time? */
 import { Session } from "node:inspector";
 import { basename, dirname, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
@@ -11,11 +11,14 @@ import { limits } from "../server/src/formats/limits";
 import { openAnnotated } from "../server/src/formats/open";
 
 const SENTENCES = 2000;
-const REPEATS = 3;
+const ROUNDS = 5;
 const MOST_GROWTH = 12;
-/** Time varies with caches and the collector. It only has to catch a square law inside the engine, which calls miss. */
-const MOST_GROWTH_OF_TIME = 30;
+/** Time also sees work inside the engine, such as searches and copies. A larger input misses the caches more often. */
+const MOST_GROWTH_OF_TIME = 15;
 
+// The collector's own threads spin while they wait for a core, which would count as work.
+setFlagsFromString("--no-parallel-scavenge");
+setFlagsFromString("--no-concurrent-marking");
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc") as () => void;
 
@@ -85,24 +88,34 @@ function megabytesInUse(): number {
   return (heapUsed + arrayBuffers) / 2 ** 20;
 }
 
-/** The cost of reading and counting. The small input is read ten times and all kept, so both sizes meet the same heap. */
-function measure(contents: Contents, copies: number): { time: number; memory: number } {
+interface Cost {
+  readonly time: number;
+  readonly memory: number;
+}
+
+function readAndCount(contents: Contents, files: FileSource): unknown {
+  const file = openAnnotated(resolve(folder, Object.keys(contents)[0]!), files)!;
+  return [file, statisticsOf(file.documents)];
+}
+
+/** Of one copy. The small input is read ten times and all kept, so that both sizes meet the same heap. */
+function costOf(contents: Contents, copies: number): Cost {
   const files = sourceOf(contents);
-  const path = resolve(folder, Object.keys(contents)[0]!);
-  const samples = Array.from({ length: REPEATS }, () => {
-    const before = megabytesInUse();
-    const kept: unknown[] = [];
-    const time = milliseconds(() => {
-      while (kept.length < copies) {
-        const file = openAnnotated(path, files)!;
-        kept.push([file, statisticsOf(file.documents)]);
-      }
-    });
-    return { time: time / copies, memory: (megabytesInUse() - before) / kept.length };
+  const before = megabytesInUse();
+  const kept: unknown[] = [];
+  const time = milliseconds(() => {
+    while (kept.length < copies) kept.push(readAndCount(contents, files));
   });
-  // Other processes only ever add time. What the collector leaves over can err either way.
-  const memories = samples.map(({ memory }) => memory).sort((a, b) => a - b);
-  return { time: Math.min(...samples.map(({ time }) => time)), memory: memories[REPEATS >> 1]! };
+  return { time: time / copies, memory: (megabytesInUse() - before) / kept.length };
+}
+
+/** The two sizes take turns, so that a busy spell slows both. The round with the median growth counts. */
+function measure(small: Contents, large: Contents): Record<keyof Cost, readonly [number, number]> {
+  readAndCount(small, sourceOf(small));
+  const rounds = Array.from({ length: ROUNDS }, () => [costOf(small, 10), costOf(large, 1)] as const);
+  const median = (key: keyof Cost): readonly [number, number] =>
+    rounds.map(([a, b]) => [a[key], b[key]] as const).sort(([a, b], [c, d]) => b / a - d / c)[ROUNDS >> 1]!;
+  return { time: median("time"), memory: median("memory") };
 }
 
 /** The functions that a reading calls, counted by the engine. Unlike time, this is the same on every run and machine. */
@@ -111,7 +124,7 @@ function callsFor(contents: Contents): number {
   session.connect();
   session.post("Profiler.enable");
   session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: false });
-  statisticsOf(openAnnotated(resolve(folder, Object.keys(contents)[0]!), sourceOf(contents))!.documents);
+  readAndCount(contents, sourceOf(contents));
   let calls = 0;
   session.post("Profiler.takePreciseCoverage", (_, { result }) => {
     for (const { functions } of result) for (const { ranges } of functions) calls += ranges[0]!.count;
@@ -129,19 +142,16 @@ function refusal(): string {
 
 const chosen = Object.entries(inputs).filter(([name]) => name.includes(process.argv[2] ?? ""));
 // Counting calls switches the optimiser off, so all times are taken first.
-const costs = chosen.map(
-  ([, generate]) => [measure(generate(SENTENCES), 10), measure(generate(10 * SENTENCES), 1)] as const,
-);
+const costs = chosen.map(([, generate]) => measure(generate(SENTENCES), generate(10 * SENTENCES)));
 const refused = refusal();
 const results = chosen.map(([name, generate], index) => {
-  const [small, large] = costs[index]!;
+  const { time, memory } = costs[index]!;
   const calls = callsFor(generate(10 * SENTENCES)) / callsFor(generate(SENTENCES));
-  const [time, memory] = [large.time / small.time, large.memory / small.memory];
-  if (calls > MOST_GROWTH || memory > MOST_GROWTH || time > MOST_GROWTH_OF_TIME) process.exitCode = 1;
-  return [
-    name,
-    ...[calls, small.time, large.time, time, small.memory, large.memory, memory].map((figure) => figure.toFixed(1)),
-  ];
+  const [timeGrowth, memoryGrowth] = [time[1] / time[0], memory[1] / memory[0]];
+  const isLinear = Math.max(calls, memoryGrowth) <= MOST_GROWTH && timeGrowth <= MOST_GROWTH_OF_TIME;
+  if (!isLinear) process.exitCode = 1;
+  const figures = [calls, ...time, timeGrowth, ...memory, memoryGrowth].map((figure) => figure.toFixed(1));
+  return [name, ...figures, isLinear ? "yes" : "NO"];
 });
-console.log(alignColumns([["2,000 and 20,000 sentences", "calls ×", "ms", "ms", "×", "MB", "MB", "×"], ...results]));
-console.log(`\n${refused}`);
+const header = ["2,000 and 20,000 sentences", "calls ×", "ms", "ms", "×", "MB", "MB", "×", "Linear"];
+console.log(`${alignColumns([header, ...results])}\n\n${refused}`);

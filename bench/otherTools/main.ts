@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { alignColumns } from "../../server/src/cli/columns";
 import { spanText, type Document } from "../../server/src/corpus/document";
 import { flatLayer } from "../../server/src/corpus/nesting";
-import type { AnnotatedFile } from "../../server/src/formats/annotatedFile";
 import { convert, type ConvertOptions } from "../../server/src/formats/convert/convert";
 import { writeOutput } from "../../server/src/formats/convert/writeOutput";
 import { readCorpus } from "../../server/src/formats/readCorpus";
@@ -17,7 +16,7 @@ const LOADERS: Record<string, ConvertOptions> = {
   gliner: { to: "gliner" },
   label_studio: { to: "label-studio" },
   pybrat: { to: "brat" },
-  seqscore: { to: "conll" },
+  seqscore: { to: "conll", flat: true },
   datasets: { to: "jsonl" },
 };
 
@@ -31,28 +30,20 @@ if (paths.length === 0) {
 /** White space is left out, since formats of tokens do not keep it. */
 const keyOf = (type: string, text: string): string => `${type} ${text.normalize().replace(/[\s\p{Cf}]/gu, "")}`;
 
-function entitiesOf(documents: readonly Document[]): string[] {
+function entitiesOf(documents: readonly Document[], { flat }: ConvertOptions): string[] {
   return documents.flatMap((document) =>
     document.sentences.flatMap((sentence) =>
-      sentence.entities.map((entity) => keyOf(entity.type, spanText(document, sentence, entity))),
+      (flat ? flatLayer(sentence.entities) : sentence.entities).map((entity) =>
+        keyOf(entity.type, spanText(document, sentence, entity)),
+      ),
     ),
   );
 }
 
-/** SeqScore reads one tag for each token. */
-function withOneLayer(file: AnnotatedFile): AnnotatedFile {
-  const documents = file.documents.map((document) => ({
-    ...document,
-    sentences: document.sentences.map((sentence) => ({ ...sentence, entities: flatLayer(sentence.entities) })),
-  }));
-  return { ...file, documents };
-}
-
 const folder = mkdtempSync(join(tmpdir(), "nestling-tools-"));
 const rows = paths.flatMap((path, index) => {
-  const read = readCorpus([path]).files;
+  const { files, documents } = readCorpus([path]);
   return Object.entries(LOADERS).map(([loader, options]) => {
-    const files = loader === "seqscore" ? read.map(withOneLayer) : read;
     const out = join(folder, `${index}-${loader}`);
     writeOutput(convert(files, options).output, out, [], false);
     const printed = execFileSync("python", [join(__dirname, "load.py"), loader, out], {
@@ -60,7 +51,7 @@ const rows = paths.flatMap((path, index) => {
       maxBuffer: Infinity,
     });
     const loaded = (JSON.parse(printed) as [string, string][]).map(([type, text]) => keyOf(type, text));
-    const written = entitiesOf(files.flatMap((file) => file.documents));
+    const written = entitiesOf(documents, options);
     const isSame = written.sort().join("\n") === loaded.sort().join("\n");
     if (!isSame) process.exitCode = 1;
     return [`${path} --to ${options.to}`, loader, written.length, loaded.length, isSame ? "yes" : "NO"];

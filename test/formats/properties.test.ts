@@ -162,7 +162,7 @@ const sentence = fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 
 );
 const corpus = fc.array(sentence, { minLength: 1, maxLength: 3 });
 const asFile = (sentences: readonly object[]) =>
-  open({ "a.jsonl": sentences.map((record) => JSON.stringify(record)).join("\n") });
+  open({ "a.jsonl": sentences.map((record) => JSON.stringify({ ...record, extra: undefined })).join("\n") });
 
 /** How a file may have been saved. */
 const saving = fc

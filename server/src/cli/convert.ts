@@ -25,7 +25,7 @@ export function addConvertCommand(program: Command): void {
     .description("write a corpus in another format, and count whatever that format cannot hold")
     .argument("<path...>", "files or folders")
     .addOption(new Option("--to <format>", "the format to write").choices(targetNames).makeOptionMandatory())
-    .option("--flat", "keep only the outermost entities")
+    .option("--flat", "keep only the outermost entities, one on each token")
     .option("--out <path>", "a folder for brat and bsnlp, and else a file (default: standard output)")
     .addOption(new Option("--scheme <name>", "for conll: the tag scheme").choices(schemeNames).default("IOB2"))
     .addOption(

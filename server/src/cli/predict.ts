@@ -34,7 +34,7 @@ export function addPredictCommand(program: Command): void {
     .description("print as JSONL the entities that a model finds in the bare text")
     .argument(
       "<path...>",
-      'texts, JSON lines with "text", annotated files whose labels are ignored, folders, or - for standard input',
+      'texts, JSON lines or CSV with "text", annotated files whose labels are ignored, folders, or - for standard input',
     )
     .requiredOption("--model <dir>", "the folder of a run")
     .addOption(

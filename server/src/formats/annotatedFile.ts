@@ -66,7 +66,18 @@ export interface AnnotatedFile {
   /** Where a standoff file spells this type, also on lines that gave no entity. */
   typeRanges?(type: string): TextRange[];
   /** What the file holds beyond `documents`, and so a conversion leaves behind: counts by a name in the plural. */
-  extras?(): Record<string, number>;
+  extras?(keepsTasks?: boolean): Record<string, number>;
+  /** What a document's record holds that a task of Label Studio can keep. */
+  taskOf?(documentIndex: number): Task | undefined;
+}
+
+export interface Task {
+  /** Those beside `data`, such as its id. */
+  readonly fields?: object;
+  /** Without `fields`, it still lacks the text and the document's id. */
+  readonly data: object;
+  /** What the labelling interface calls the labels and the text. */
+  readonly names?: { readonly from_name: unknown; readonly to_name: unknown };
 }
 
 /** Indexes into `documents` and then `sentences`. */

@@ -23,7 +23,13 @@ function* walk(folder: string, files: FileSource, entered: string[]): Generator<
       if (entered.some((real) => isAtOrUnder(linksTo, real) || isAtOrUnder(real, linksTo))) continue;
       entered.push(linksTo);
     }
-    if (isFolder) yield* walk(join(folder, name), files, entered);
-    else if (!BINARY.test(name)) yield join(folder, name);
+    const path = join(folder, name);
+    if (isFolder && !isRun(path, files)) yield* walk(path, files, entered);
+    else if (!isFolder && !BINARY.test(name)) yield path;
   }
+}
+
+/** A run keeps scored copies of sentences, which are no further corpus. */
+function isRun(folder: string, files: FileSource): boolean {
+  return files.list(folder)?.filter(({ name }) => name === "run.json" || name === "events.jsonl").length === 2;
 }

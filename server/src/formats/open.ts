@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import type { AnnotatedFile, FormatName, Problem, ReadOptions } from "./annotatedFile";
+import { isTable, readBareText, readTable } from "./bareText";
 import { readBrat } from "./brat/read";
 import { readOffsetRows } from "./bsnlp/offsetRows";
 import { readBsnlp } from "./bsnlp/read";
@@ -12,7 +12,6 @@ import { readJson } from "./jsonl/read";
 import { labelProblems } from "./labelProblems";
 import { Refusal, refuseLongLines } from "./limits";
 import { PiecedText } from "./piecedText";
-import { markProse } from "./prose";
 import { readPubTator } from "./pubtator/read";
 import { unreadLabelsIn } from "./unknownFormat";
 import { isWebAnno, readWebAnno } from "./webanno/read";
@@ -100,7 +99,7 @@ function read(
     case "bsnlp":
       return extensionOf(pair.annotationPath) === ".tsv" ? readOffsetRows(pair) : readBsnlp(pair);
     case "text":
-      return readBareText(textPath, prose.text);
+      return (!options.format && isTable(textPath, prose.text) ? readTable : readBareText)(textPath, prose.text);
   }
 }
 
@@ -111,10 +110,4 @@ function readTaggedColumns(path: string, text: PiecedText, options: OpenOptions)
   const unread = hasTags || options.plainText ? undefined : unreadLabelsIn(text.toString());
   if (unread) throw new Refusal(unread.message, unread.offset);
   return file;
-}
-
-function readBareText(path: string, prose: string): AnnotatedFile {
-  const document = { id: basename(path, ".txt"), sentences: markProse(prose, []).sentences, prose };
-  const reason = "The text has no annotation file. Put an empty .ann file of the same name beside it.";
-  return { ...readOnlyFile("text", path, [document], reason), assumed: "bare text" };
 }

@@ -1,4 +1,5 @@
 import type { FormatName } from "./annotatedFile";
+import { isTable } from "./bareText";
 import { detectLayout } from "./conll/layout";
 import { isDocumentStart } from "./conll/markers";
 import type { FileSource, SourceText } from "./files";
@@ -31,5 +32,5 @@ export function streamKindOf(
   const mayBeColumns =
     isDocumentStart(firstLine) || text.startsWith("#") || detectLayout(PiecedText.of(text)).labelColumns.length > 0;
   const isProse = !format && recognise(path, withHead, { plainText: true })?.format === "text";
-  return isProse && !mayBeColumns && !unreadLabelsIn(text) ? "prose" : undefined;
+  return isProse && !mayBeColumns && !isTable(path, text) && !unreadLabelsIn(text) ? "prose" : undefined;
 }

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import { messageOf, UserError } from "../base/errors";
 import { detectLayout } from "./conll/layout";
-import { entriesOf, startsLikeJson, valueOf } from "./jsonl/entries";
+import { entriesOf, startsLikeJson, valueIfAny, valueOf } from "./jsonl/entries";
 import { jsonContentOf } from "./jsonl/read";
+import { labelKeyIn } from "./jsonl/unknownShapes";
+import { labelSignIn } from "./labelSigns";
 import { PiecedText } from "./piecedText";
 import { isBlank } from "./text";
 import { quote } from "./wording";
@@ -15,21 +17,6 @@ const HEAD_LENGTH = 20_000;
 /** Files that may show tags as examples or settings, and are never a corpus. */
 const NO_CORPUS =
   /^(?:readme|licen[cs]e|change(?:s|log))\b|\.(?:conf|cfg|ini|toml|ya?ml|md|rst|tex|log|py|ipynb|[cm]?[jt]s|sh|pl|java|r)$/i;
-
-/** What labels look like in layouts that are not read. Each must occur twice, and `among` too. */
-const SIGNS: readonly { readonly sign: RegExp; readonly among?: RegExp }[] = [
-  {
-    sign: /(?<![\p{L}\p{N}-])[BI][-_]\p{L}{2}[\p{L}_.-]*/gu,
-    among: /(?:^|[\t,;|/"']| (?=O(?:$| O)))\s?O(?=$|[\s,;|"'\]])/gm,
-  },
-  { sign: /"+(?:start|begin)\w*"+: ?\d+/g, among: /"(?:labels?|(?:entity_)?type|tag)"+:/g },
-  { sign: /^\d+,\d+(?:,\d+,\d+)? \p{L}[^\s|]*(?=\||\s*$)/gmu },
-  { sign: /<(?:ENAMEX|NE|entity|cons|category|PER|LOC|ORG)\b[^<>]*>/gi },
-  // Words with numbers for tags, most of them 0.
-  { sign: /(?<=^\p{Lu}\S*[\t ])[1-9]\d?$/gmu, among: /^\p{Ll}+[\t ]0\r?\n\S+[\t ]0$/gmu },
-  { sign: /^T\d+\t\S+ \d+ \d+/gm },
-  { sign: /(?<=[\t|])(?:NER?|name|entity)=[^\s|]+/gi, among: /^\d+\t/gm },
-];
 
 export function isNoCorpus(path: string): boolean {
   return NO_CORPUS.test(basename(path));
@@ -47,15 +34,17 @@ export function unreadLabelsIn(text: string): { message: string; offset: number 
   }
   const { ignored, labelColumns } = detectLayout(PiecedText.of(head));
   if (labelColumns.length === 0 && ignored.length > 0) return undefined;
-  for (const { sign, among = sign } of SIGNS) {
-    const [first, second] = head.matchAll(sign);
-    if (!second || (head.match(among)?.length ?? 0) < 2) continue;
-    return {
-      message: `It seems to hold labels such as ${quote(first![0])}, in a layout that is not read. ${SUPPORTED}`,
-      offset: first!.index,
-    };
+  const found = (what: string, offset: number): { message: string; offset: number } => ({
+    message: `It seems to hold labels ${what}, in a layout that is not read. ${SUPPORTED}`,
+    offset,
+  });
+  for (const { from, to } of startsLikeJson(text) ? entriesOf(text) : []) {
+    if (from > HEAD_LENGTH) break;
+    const key = labelKeyIn(valueIfAny(text.slice(from, to)));
+    if (key !== undefined) return found(`under ${quote(key)}`, from);
   }
-  return undefined;
+  const sign = labelSignIn(head);
+  return sign && found(`such as ${quote(sign[0])}`, sign.index);
 }
 
 /** The refusal of a file that was not recognised, with the cause where that can be told. */

@@ -12,7 +12,7 @@ export interface Counting {
   readonly inclusiveEnds: boolean;
 }
 
-const BRAT_COUNTING: Counting = { unit: "code points", countsBom: true, inclusiveEnds: false };
+export const BRAT_COUNTING: Counting = { unit: "code points", countsBom: true, inclusiveEnds: false };
 
 /** Converts between a text's UTF-16 offsets and those that its annotation file states. */
 export class OffsetMap {

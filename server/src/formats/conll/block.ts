@@ -11,6 +11,8 @@ export interface Block {
   readonly problems: readonly BlockProblem[];
   readonly evidence: SchemeEvidence;
   readonly comments: number;
+  /** Its first line is a word in small letters. */
+  readonly startsSmall: boolean;
 }
 
 export interface DocumentStart {
@@ -65,7 +67,9 @@ export function parseBlock(text: string, lines: LineReader): Block {
     next = line.next;
   }
   endSentence();
-  return { text, items: items.slice(), problems, comments, evidence: evidenceIn(items, lines.layout) };
+  const [first] = items;
+  const startsSmall = comments === 0 && first !== undefined && "tokens" in first && /^\p{Ll}+$/u.test(first.tokens[0]!);
+  return { text, items: items.slice(), problems, comments, startsSmall, evidence: evidenceIn(items, lines.layout) };
 }
 
 function sentenceOf(text: string, rows: readonly TokenRow[]): SentenceRows {

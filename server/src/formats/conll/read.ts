@@ -9,6 +9,7 @@ import { detectLayout, type Layout } from "./layout";
 import { planColumns, type Conventions } from "./plan";
 import { labelRange } from "./rows";
 import type { ColumnSentence } from "./sentence";
+import { strayBlankLines } from "./strayBlankLines";
 import { spellTag, splitLabel, tagsIn } from "./tagStyle";
 
 export interface ColumnFile extends AnnotatedFile, BlockedText {
@@ -42,6 +43,7 @@ export function readColumns(
     assemble(path, blocks, layout, spelling, earlier?.documents);
   const { documents, votes } = assembly;
   const problems = [...unreadTags(path, layout), ...problemsIn(assembly, path, layout)];
+  if (layout.arrangement === "rows") problems.push(...strayBlankLines(path, blocks));
   if (layout.labelColumns.length === 0 && documents.length > 0) problems.unshift(noEntityTags(path, layout));
   const order = overrides?.order ?? (votes < 0 ? "inner-first" : "outer-first");
   const conventions = { layout, spelling, order, nesting: options.nesting };

@@ -1,9 +1,11 @@
 import { basename } from "node:path";
-import { flatten, sentencesOf } from "../../corpus/document";
+import { sentencesOf, type Sentence } from "../../corpus/document";
+import { flatLayer, outermost } from "../../corpus/nesting";
 import type { Entity } from "../../corpus/span";
 import type { AnnotatedFile } from "../annotatedFile";
 import { writeBrat } from "../brat/write";
 import { writeBsnlp } from "../bsnlp/write";
+import type { ColumnFile } from "../conll/read";
 import { haveColumnsToKeep, retagColumns } from "../conll/retag";
 import { writeColumns, type ColumnStyle } from "../conll/write";
 import { jsonlLine, jsonlLinesWithText } from "../jsonl/write";
@@ -14,7 +16,7 @@ export const targetNames = ["jsonl", "conll", "brat", "bsnlp", "gliner", "spacy"
 
 export interface ConvertOptions extends Partial<ColumnStyle> {
   readonly to: (typeof targetNames)[number];
-  /** Keeps only the outermost entities. */
+  /** Keeps only the outermost entities, and of two that share a token the first. */
   readonly flat?: boolean;
   /** Entities with a score are labels, also for a target that could keep them as suggestions. */
   readonly acceptScored?: boolean;
@@ -24,16 +26,13 @@ export interface ConvertOptions extends Partial<ColumnStyle> {
 export function convert(read: readonly AnnotatedFile[], options: ConvertOptions): { output: Output; losses: Losses } {
   const losses = new Losses();
   const { to, scheme = "IOB2", layers = "pipes" } = options;
-  const files = options.flat ? read.map(flattened) : read;
-  const documents = files.flatMap((file) => file.documents);
-  const keepsColumns = to === "conll" && haveColumnsToKeep(files);
-  for (const file of keepsColumns ? [] : files) {
-    for (const [what, count] of Object.entries(file.extras?.() ?? {})) losses.add(what, count);
+  const keepsColumns = to === "conll" && haveColumnsToKeep(read);
+  for (const file of keepsColumns ? [] : read) {
+    for (const [what, count] of Object.entries(file.extras?.(to === "label-studio") ?? {})) losses.add(what, count);
   }
-  const entitiesIn = (some: readonly AnnotatedFile[]): Entity[] =>
-    some.flatMap((file) => sentencesOf(file.documents).flatMap((sentence) => sentence.entities));
-  const entities = entitiesIn(files);
-  losses.add("nested entities, as --flat asks", entitiesIn(read).length - entities.length);
+  const files = options.flat ? read.map((file) => flattened(file, losses)) : read;
+  const documents = files.flatMap((file) => file.documents);
+  const entities = sentencesOf(documents).flatMap((sentence) => sentence.entities);
   if (to !== "brat")
     losses.add("discontinuous entities", sentencesOf(documents).flatMap((sentence) => sentence.discontinuous).length);
   if (to !== "jsonl" && (to !== "label-studio" || options.acceptScored))
@@ -56,18 +55,27 @@ export function convert(read: readonly AnnotatedFile[], options: ConvertOptions)
         .join(""),
     conll: () =>
       keepsColumns
-        ? retagColumns(files, { scheme, layers }, losses)
+        ? retagColumns(files as readonly ColumnFile[], { scheme, layers }, losses)
         : writeColumns(documents, { scheme, layers }, losses),
     brat: () => writeBrat(documents, losses),
     bsnlp: () => writeBsnlp(documents, losses),
     gliner: () => writeGliner(documents),
     spacy: () => writeSpacy(documents, losses),
-    "label-studio": () => writeLabelStudio(documents, options.acceptScored),
+    "label-studio": () => writeLabelStudio(files, options.acceptScored),
   };
   return { output: writers[to](), losses };
 }
 
-function flattened(file: AnnotatedFile): AnnotatedFile {
+function flattened(file: AnnotatedFile, losses: Losses): AnnotatedFile {
+  const rank = (entity: Entity & { score?: number }): number => entity.score ?? 2;
+  const flatten = (sentence: Sentence): Sentence => {
+    const outer = outermost(sentence.entities);
+    // Of two types on one span, a label goes before a suggestion.
+    const entities = flatLayer(outer.sort((a, b) => a.start - b.start || rank(b) - rank(a)));
+    losses.add("nested entities, as --flat asks", sentence.entities.length - outer.length);
+    losses.add("entities that share a token with another, as --flat asks", outer.length - entities.length);
+    return { ...sentence, entities };
+  };
   const documents = file.documents.map((document) => ({ ...document, sentences: document.sentences.map(flatten) }));
   return { ...file, documents };
 }

@@ -1,3 +1,4 @@
+import type { Counting as CharacterCounting } from "../brat/offsets";
 import { contentOf, isFields, listAt, type Fields } from "./fields";
 import { fromLabelStudio } from "./labelStudio";
 
@@ -5,6 +6,8 @@ import { fromLabelStudio } from "./labelStudio";
 export interface Counting {
   readonly unit: "tokens" | "characters";
   readonly inclusiveEnds: boolean;
+  /** What a character is, if not a code point. */
+  readonly characters?: CharacterCounting;
 }
 
 /** One tool's way of writing a record. The keys of texts, tokens and spans are shared by all: see fields.ts. */

@@ -11,9 +11,22 @@ export const KEYS = {
   notEntities: /relation|event|cluster|coref|chunk|^(?:[ux]?pos|deps?|meta|sents|options|lemmas?)(?:_|$)/i,
   start: ["start", "start_offset", "start_idx", "begin", "startOffset", "start_index", "start_pos", "start_char"],
   end: ["end", "end_offset", "end_idx", "endOffset", "end_index", "end_pos", "end_char"],
+  length: ["length", "len"],
   range: ["span", "offset", "offsets", "pos", "position"],
   indexes: ["index", "indices", "indexes"],
-  type: ["type", "entity_type", "label", "labels", "label_type", "entity_group", "tag", "category", "class", "entity"],
+  type: [
+    "type",
+    "entity_type",
+    "label",
+    "labels",
+    "label_type",
+    "entity_group",
+    "tag",
+    "category",
+    "class",
+    "kind",
+    "entity",
+  ],
   quotation: ["text", "entity", "mention", "entity_text"],
 } as const;
 
@@ -40,6 +53,7 @@ export interface Content {
   readonly text: string | undefined;
   readonly tokens: readonly string[] | undefined;
   readonly tokensKey: string | undefined;
+  readonly textKey: string | undefined;
 }
 
 /** Undefined for an object that has neither text nor tokens. */
@@ -52,7 +66,7 @@ export function contentOf(record: Fields): Content | undefined {
   const textKey = keyIn(record, KEYS.text, isString);
   if (!tokensKey && !textKey) return undefined;
   const tokens = tokensKey === undefined ? undefined : (listAt(record, tokensKey).map(wordOf) as string[]);
-  return { text: textKey && (record[textKey] as string), tokens, tokensKey };
+  return { text: textKey && (record[textKey] as string), tokens, tokensKey, textKey };
 }
 
 /** A token may be a string, a number that a spreadsheet made of one, or an object with its tags. */

@@ -1,12 +1,11 @@
 import type { DiscontinuousEntity, Sentence, TextRange } from "../../corpus/document";
 import { distinctEntities, type Entity } from "../../corpus/span";
-import type { StatedFragment } from "../brat/lines";
 import { detectCounting, sameText } from "../brat/offsets";
 import { limits, refuseDeepNesting } from "../limits";
 import { findTokens, markProse, type Mark } from "../prose";
 import { composed, isBlank } from "../text";
 import { quote } from "../wording";
-import { exclusiveFragments, unitOf } from "./counting";
+import { exclusiveFragments, liesWithin, offsetsOf, unitOf } from "./counting";
 import type { Counting } from "./dialects";
 import type { NamedSpan, Statement } from "./statement";
 
@@ -40,16 +39,12 @@ export function passageOf(statement: Statement, counting: Counting): Passage {
     return false;
   };
   const read = unitOf(statement, counting) === "tokens" ? inTokens : inCharacters;
-  const { prose, isPart, sentences } = read(statement, spans, isSound);
+  const { prose, isPart, sentences } = read(statement, spans, isSound, counting);
   return { id: statement.id, prose, isPart, sentences, flaws };
 }
 
 type Check = (span: NamedSpan, found: string | undefined, length: number) => boolean;
 type Content = Pick<Passage, "prose" | "isPart" | "sentences">;
-
-function liesWithin(fragments: readonly StatedFragment[], length: number): boolean {
-  return fragments.every(({ start, end }) => start >= 0 && start < end && end <= length);
-}
 
 function inTokens(statement: Statement, spans: readonly NamedSpan[], isSound: Check): Content {
   const tokens = statement.tokens!.map(composed);
@@ -76,9 +71,13 @@ function inTokens(statement: Statement, spans: readonly NamedSpan[], isSound: Ch
   return { prose: proseRanges && statement.text, isPart: true, sentences: tokens.length > 0 ? [sentence] : [] };
 }
 
-function inCharacters({ text: prose = "", tokens }: Statement, spans: readonly NamedSpan[], isSound: Check): Content {
-  const quotations = spans.map(({ fragments, text = "" }) => ({ fragments, text }));
-  const offsets = detectCounting({ text: prose, bom: false }, quotations);
+function inCharacters(statement: Statement, spans: readonly NamedSpan[], isSound: Check, counting: Counting): Content {
+  const { text: prose = "", tokens } = statement;
+  const quotations = spans.flatMap(({ fragments, text }) => (text === undefined ? [] : { fragments, text }));
+  const offsets =
+    quotations.length > 0
+      ? detectCounting({ text: prose, bom: false }, quotations)
+      : offsetsOf(statement, counting.characters);
   const length = offsets.stated({ from: 0, to: prose.length }).end;
   const marks = spans.flatMap((span): Mark[] => {
     const fragments: TextRange[] | undefined = liesWithin(span.fragments, Infinity)

@@ -6,10 +6,11 @@ import type { AnnotatedFile, Problem, ReadOptions } from "../annotatedFile";
 import { sentenceAt } from "../changes";
 import { Refusal } from "../limits";
 import { counted, quote } from "../wording";
-import { countingOf, unitOf } from "./counting";
+import { countingOf, doubtAbout, unitOf } from "./counting";
 import { dialectOf, OUR_DIALECT, type Counting, type Dialect } from "./dialects";
 import { entriesOf, startsLikeJson, valueIfAny, valueOf } from "./entries";
 import { JsonSentence, rangeOfEntry, type Entry } from "./entry";
+import { extrasOf, taskOf } from "./extras";
 import { isFields, listAt } from "./fields";
 import { passageOf } from "./passage";
 import { entityRanges, planJson } from "./plan";
@@ -22,16 +23,25 @@ interface JsonFile extends AnnotatedFile {
 }
 
 const [MOST_SAMPLED, LONGEST_SAMPLE] = [200, 200_000];
+/** As JSON spells them: emoji and their like, anything else beyond ASCII, and CRLF. */
+const COUNTED_DIFFERENTLY = [/[\uD800-\uDBFF]|\\u[dD][89abAB]/, /[\x80-\uFFFF]|\\u/, /\\r\\n/];
 
-/** Whether its first records have labels or tokens, only text, or neither. */
+/** Whether its records have labels or tokens, only text, or neither. A half-annotated file may have its labels last. */
 export function jsonContentOf(text: string): "labels" | "text" | undefined {
-  const sample = startsLikeJson(text) ? [...sampleOf(text, {}).values()].flat() : [];
-  return sample.some(({ isLabelled }) => isLabelled) ? "labels" : sample.length > 0 ? "text" : undefined;
+  let [hasText, count] = [false, 0];
+  for (const range of startsLikeJson(text) ? entriesOf(text) : []) {
+    const { statements } = statementsAt(text, range, {});
+    if (statements.some(({ isLabelled }) => isLabelled)) return "labels";
+    hasText ||= statements.length > 0;
+    if (!hasText && (++count === MOST_SAMPLED || range.to > LONGEST_SAMPLE)) break;
+  }
+  return hasText ? "text" : undefined;
 }
 
 /** Neighbouring records with the same `doc_id` are one document. */
 export function readJson(path: string, text: string, options: ReadOptions, previous?: AnnotatedFile): JsonFile {
-  const sample = sampleOf(text, options);
+  const ranges = [...entriesOf(text)];
+  const sample = sampleOf(text, ranges, options);
   const countings = new Map([...sample].map(([dialect, some]) => [dialect, countingOf(some, dialect.counting)]));
   const settings = JSON.stringify([
     [...countings].filter(([dialect, counting]) => counting !== dialect.counting),
@@ -42,9 +52,9 @@ export function readJson(path: string, text: string, options: ReadOptions, previ
     previous && "entries" in previous && (previous as JsonFile).settings === settings
       ? (previous as JsonFile)
       : undefined;
-  const entries = readEntries(text, countings, options, earlier?.entries ?? []);
+  const entries = readEntries(text, ranges, countings, options, earlier?.entries ?? []);
   const documents = documentsOf(entries, basename(path), earlier?.documents ?? []);
-  const problems = [...unprovenCountings(sample, countings, path), ...problemsOf(entries, path)];
+  const problems = [...countingProblems(sample, countings, path), ...problemsOf(entries, path)];
   if (!options.plainText) refuseIfNothingRead(documents, problems);
   return fileOf({ path, entries, documents, problems, settings });
 }
@@ -64,31 +74,49 @@ function fileOf({
     declaredTypes: new Map(),
     annotationRanges: (at, entity) => entityRanges(sentenceAt(documents, at) as JsonSentence | undefined, entity),
     plan: (changes) => planJson(documents, changes),
-    extras: () => extrasOf(entries),
+    extras: (keepsTasks) => extrasOf(entries, keepsTasks),
+    taskOf: (documentIndex) => taskOf((documents[documentIndex]!.sentences[0] as JsonSentence | undefined)?.entry),
   };
 }
 
-function sampleOf(text: string, options: JsonOptions): Map<Dialect, Statement[]> {
+function statementsAt(
+  text: string,
+  { from, to }: TextRange,
+  options: JsonOptions,
+): { dialect?: Dialect; statements: Statement[] } {
+  const value = valueIfAny(text.slice(from, to));
+  const dialect = dialectOf(value);
+  return { dialect, statements: dialect ? statementsOf(value, dialect, options) : [] };
+}
+
+/** The first records, and for each kind of character that tools count differently the first that have one. */
+function sampleOf(text: string, ranges: readonly TextRange[], options: JsonOptions): Map<Dialect, Statement[]> {
+  const chosen = new Set<TextRange>();
+  for (const kind of [/^/, ...COUNTED_DIFFERENTLY].filter((each) => each.test(text))) {
+    let [count, length] = [0, 0];
+    for (const range of ranges) {
+      if (!kind.test(text.slice(range.from, range.to))) continue;
+      chosen.add(range);
+      if (++count === MOST_SAMPLED || (length += range.to - range.from) > LONGEST_SAMPLE) break;
+    }
+  }
   const sample = new Map<Dialect, Statement[]>();
-  let count = 0;
-  for (const { from, to } of entriesOf(text)) {
-    const value = valueIfAny(text.slice(from, to));
-    const dialect = dialectOf(value);
-    if (dialect)
-      getOrCreate(sample, dialect, () => []).push(...statementsOf(value, dialect, options).slice(0, MOST_SAMPLED));
-    if (++count === MOST_SAMPLED || to > LONGEST_SAMPLE) break;
+  for (const range of chosen) {
+    const { dialect, statements } = statementsAt(text, range, options);
+    if (dialect) getOrCreate(sample, dialect, () => []).push(...statements.slice(0, MOST_SAMPLED));
   }
   return sample;
 }
 
 function readEntries(
   text: string,
+  ranges: readonly TextRange[],
   countings: ReadonlyMap<Dialect, Counting>,
   options: JsonOptions,
   earlier: readonly Entry[],
 ): Entry[] {
   const unclaimed = groupBy(earlier.toReversed(), ({ source }) => source);
-  return Array.from(entriesOf(text), ({ from, to }: TextRange) => {
+  return ranges.map(({ from, to }) => {
     const source = text.slice(from, to);
     const known = unclaimed.get(source)?.pop();
     // After an edit an entry gets its own copy of the text: a slice would keep that whole version in memory.
@@ -198,7 +226,7 @@ function problemsOf(entries: readonly Entry[], path: string): Problem[] {
       ...unread.map((key) =>
         problem(
           "unread-labels",
-          `The labels in ${quote(key)} are not read, here or below, since the record has others. Remove those that you do not want.`,
+          `The labels in ${quote(key)} are not read, here or below. Put those that you want in one list of {"start", "end", "type"} under "entities", and remove the rest.`,
           false,
         ),
       ),
@@ -206,18 +234,16 @@ function problemsOf(entries: readonly Entry[], path: string): Problem[] {
   });
 }
 
-/** A counting other than the usual one is only likely, unless the entities' texts bear it out. */
-function unprovenCountings(
+function countingProblems(
   sample: Map<Dialect, Statement[]>,
   countings: Map<Dialect, Counting>,
   path: string,
 ): Problem[] {
   return [...countings].flatMap(([dialect, counting]): Problem[] => {
-    const isQuoted = sample.get(dialect)!.some(({ spans }) => spans.some(({ text }) => text !== undefined));
-    if (counting === dialect.counting || isQuoted) return [];
-    const ends = counting.inclusiveEnds ? "inclusive" : "exclusive";
-    const message = `Its offsets fit only if they count ${counting.unit} with ${ends} ends, so all are read that way. If that is wrong, mend those that do not fit.`;
-    return [{ path, range: { from: 0, to: 0 }, severity: "warning", code: "offset-convention", message, fixes: [] }];
+    const message = doubtAbout(counting, sample.get(dialect)!, dialect.counting);
+    return message
+      ? [{ path, range: { from: 0, to: 0 }, severity: "warning", code: "offset-convention", message, fixes: [] }]
+      : [];
   });
 }
 
@@ -227,18 +253,8 @@ function refuseIfNothingRead(documents: readonly Document[], problems: readonly 
     sentences.some(({ entities, discontinuous }) => entities.length + discontinuous.length > 0),
   );
   const cause = problems.find(
-    ({ code }) => code === "bad-entity" || (code === "malformed-line" && documents.length === 0),
+    ({ code }) =>
+      code === "bad-entity" || code === "unread-labels" || (code === "malformed-line" && documents.length === 0),
   );
   if (cause && !hasEntities) throw new Refusal(cause.message, cause.range.from);
-}
-
-function extrasOf(entries: readonly Entry[]): Record<string, number> {
-  const relations = entries.flatMap(({ source }) =>
-    source.includes('"relations"') ? listAt(valueIfAny(source), "relations") : [],
-  );
-  return {
-    "records that were rejected or skipped": entries.filter(({ readAs, passages }) => readAs && passages.length === 0)
-      .length,
-    relations: relations.flatMap((item) => (Array.isArray(item) && item.every(Array.isArray) ? item : [item])).length,
-  };
 }

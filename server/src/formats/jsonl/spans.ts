@@ -46,6 +46,9 @@ function placeOf(span: Fields): Pick<StatedSpan, "fragments" | "isListed"> | und
   const start = span[keyIn(span, KEYS.start, () => true) ?? ""];
   const end = span[keyIn(span, KEYS.end, () => true) ?? ""];
   if (isOffset(start) && isOffset(end)) return { fragments: [{ start: Number(start), end: Number(end) }] };
+  const [first, length] = [start ?? span.offset, span[keyIn(span, KEYS.length, isOffset) ?? ""]];
+  if (isOffset(first) && length !== undefined)
+    return { fragments: [fragmentOf([first, Number(first) + Number(length)])] };
 
   const isList = (value: unknown, test: (item: unknown) => boolean): value is unknown[] =>
     Array.isArray(value) && value.length > 0 && value.every(test);

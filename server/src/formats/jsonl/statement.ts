@@ -5,8 +5,9 @@ import { isOutside, resemblesTag, styleOf, tagsIn, USUAL_STYLE } from "../conll/
 import { composed } from "../text";
 import { counted, quote } from "../wording";
 import type { Dialect } from "./dialects";
-import { contentOf, isFields, isString, KEYS, listAt, type Fields } from "./fields";
+import { contentOf, isFields, isString, keyIn, KEYS, listAt, type Fields } from "./fields";
 import { spansIn, type StatedSpan } from "./spans";
+import { seemsToHoldLabels } from "./unknownShapes";
 
 /** What one record says, in terms that all dialects share. */
 export interface Statement {
@@ -18,6 +19,8 @@ export interface Statement {
   readonly spans: readonly NamedSpan[];
   /** Those that its labels were read from. */
   readonly labelKeys: readonly string[];
+  /** Those that hold neither its content, its id nor its labels. */
+  readonly otherKeys: readonly string[];
   /** It has a place for labels, even an empty one, or has been cut into tokens. */
   readonly isLabelled: boolean;
   /** Why some of its labels were left out. */
@@ -56,9 +59,10 @@ export function statementsOf(value: unknown, dialect: Dialect, options: JsonOpti
 function statementOf(record: Fields, options: JsonOptions): Statement | undefined {
   const content = contentOf(record);
   if (!content) return undefined;
-  const { text, tokensKey } = content;
+  const { text, tokensKey, textKey } = content;
   let { tokens } = content;
-  const spelled = (): string => text ?? tokens!.join(" ");
+  let joined = text;
+  const spelled = (): string => (joined ??= tokens!.join(" "));
   const { chosen, unread } = chooseLists(listsIn(record, tokensKey), spelled, options);
 
   const byList = chosen.map((list) => {
@@ -74,22 +78,43 @@ function statementOf(record: Fields, options: JsonOptions): Statement | undefine
   const read = ([] as (NamedSpan | Flaw)[]).concat(...byList);
   // Beside tokens, `id` numbers the sentences.
   const isOfTokens = text === undefined || isString(listAt(record, "tokens")[0]);
-  const id = [record.doc_id, isOfTokens ? undefined : record.id].find(
+  const idKey = keyIn(
+    record,
+    isOfTokens ? ["doc_id"] : ["doc_id", "id"],
     (one) => isString(one) || typeof one === "number",
   );
   const isPart = typeof record.offset === "number" && text !== undefined && tokens !== undefined;
-  const isLabelled = chosen.length > 0 || tokensKey === "tokens" || tokensKey === "tokenized_text";
+  const labelKeys = chosen.map(({ key }) => key);
+  const isRead = (key: string): boolean =>
+    key === tokensKey ||
+    key === textKey ||
+    key === idKey ||
+    (key === "offset" && isPart) ||
+    labelKeys.includes(key) ||
+    isAround(key, labelKeys);
+  const otherKeys = Object.keys(record).filter((key) => record[key] !== undefined && !isRead(key));
+  // With a side, the other side's labels are meant to be left.
+  for (const key of options.side ? [] : otherKeys) {
+    if (KEYS.notEntities.test(key) || unread.includes(key) || isAround(key, unread)) continue;
+    if (seemsToHoldLabels(key, record[key], { text: spelled, tokenCount: tokens?.length })) unread.push(key);
+  }
+  const isLabelled = chosen.length + unread.length > 0 || tokensKey === "tokens" || tokensKey === "tokenized_text";
   return {
-    id: id === undefined ? undefined : composed(String(id).trim()),
+    id: idKey && composed(String(record[idKey]).trim()),
     text,
     tokens,
     isPart,
     spans: read.filter((each) => typeof each === "object"),
-    labelKeys: chosen.map(({ key }) => key),
+    labelKeys,
+    otherKeys,
     isLabelled,
     flaws: read.filter(isString),
     unread,
   };
+}
+
+function isAround(key: string, paths: readonly string[]): boolean {
+  return paths.some((path) => path.startsWith(`${key}.`));
 }
 
 /** The record's lists, also those one level down, those spread over its tokens, and tags in one string. */

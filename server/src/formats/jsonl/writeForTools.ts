@@ -1,6 +1,7 @@
 import { sentencesOf, type Document } from "../../corpus/document";
 import { flatLayer } from "../../corpus/nesting";
 import type { Entity } from "../../corpus/span";
+import type { AnnotatedFile } from "../annotatedFile";
 import { OffsetMap } from "../brat/offsets";
 import { asProse, type Losses } from "../convert/output";
 import { rangeOf } from "../prose";
@@ -29,13 +30,17 @@ export function writeSpacy(documents: readonly Document[], losses: Losses): stri
 }
 
 /** Tasks for a labelling interface with `<Labels name="label" toName="text">`. Suggestions become predictions. */
-export function writeLabelStudio(documents: readonly Document[], acceptScored = false): string {
+export function writeLabelStudio(files: readonly AnnotatedFile[], acceptScored = false): string {
+  const texts = files.flatMap((file) =>
+    file.documents.flatMap((document, index) =>
+      textsOf(document).map((one) => ({ ...one, task: file.taskOf?.(index) })),
+    ),
+  );
   return asArray(
-    documents.flatMap(textsOf).map(({ id, text, spans }) => {
+    texts.map(({ id, text, spans, task }) => {
       const results = spans.map(({ start, end, type, text: quoted, score }, index) => ({
         id: `e${index + 1}`,
-        from_name: "label",
-        to_name: "text",
+        ...(task?.names ?? { from_name: "label", to_name: "text" }),
         type: "labels",
         value: { start, end, text: quoted, labels: [type] },
         score: acceptScored ? undefined : score,
@@ -43,7 +48,8 @@ export function writeLabelStudio(documents: readonly Document[], acceptScored = 
       const labels = results.filter(({ score }) => score === undefined);
       const hasSuggestions = labels.length < results.length;
       return {
-        data: { text, doc_id: id },
+        ...task?.fields,
+        data: task?.fields ? task.data : { ...task?.data, text, doc_id: id },
         annotations: hasSuggestions && labels.length === 0 ? [] : [{ result: labels }],
         ...(hasSuggestions && { predictions: [{ model_version: "nestling", result: results }] }),
       };

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { TextRange } from "../../corpus/document";
 import type { AnnotatedFile, ColumnOverrides, Problem } from "../annotatedFile";
+import { sameText } from "../brat/offsets";
 import { readOnlyFile } from "../changes";
 import { splitCells, type Cell } from "../conll/cells";
 import { markerOn } from "../conll/markers";
@@ -23,7 +24,7 @@ export function isWebAnno(text: string): boolean {
 
 /** WebAnno TSV 3: `ORG[1]|LOC[2]`, where a number ties the rows of one entity together. */
 export function readWebAnno(path: string, text: string, overrides?: ColumnOverrides): AnnotatedFile {
-  const { rows, comments, malformed, prose, words, sentenceOffsets, excerpts } = parseRows(text);
+  const { rows, comments, malformed, misplaced, prose, words, sentenceOffsets, excerpts } = parseRows(text);
   const isUsed = (column: number, blank: RegExp): boolean =>
     rows.some(({ cells }) => !blank.test(cells[column]?.text ?? "_"));
   const layers = typeColumnsIn(comments, (column) => isUsed(column, /^(?:_|(?:\*(?:\[\d+\])?\|?)+)$/));
@@ -35,6 +36,10 @@ export function readWebAnno(path: string, text: string, overrides?: ColumnOverri
   const problems = malformed.map((line) =>
     problemAt(path, line, "malformed-line", 'This is not a row such as "1-1<tab>0-4<tab>Oslo<tab>LOC".'),
   );
+  for (const { line, isPart } of misplaced) {
+    const message = `These offsets do not fit the row's text${isPart ? ", so it is left out" : ""}. Mend them, or export the file again.`;
+    problems.push({ ...problemAt(path, line, "offset-mismatch", message), skipped: isPart });
+  }
   for (const { column, layer } of stated ? [] : used.filter((one) => !chosen.includes(one))) {
     const message = `The layer ${layer} in column ${column + 1} is not read. To read it, name it under "columns" in nestling.json.`;
     problems.push({ path, range: { from: 0, to: 0 }, severity: "error", code: "unread-labels", message, fixes: [] });
@@ -67,6 +72,7 @@ interface ParsedRows {
   rows: Row[];
   comments: string[];
   malformed: Line[];
+  misplaced: { line: Line; isPart: boolean }[];
   /** The tokens, with a space where their offsets leave a gap and a line for each sentence. */
   prose: string;
   words: TextRange[];
@@ -79,6 +85,7 @@ function parseRows(text: string): ParsedRows {
     rows: [],
     comments: [],
     malformed: [],
+    misplaced: [],
     prose: "",
     words: [],
     sentenceOffsets: [],
@@ -97,12 +104,18 @@ function parseRows(text: string): ParsedRows {
     } else if (part) {
       const within = (offset: number): number =>
         Math.max(word!.from, Math.min(word!.to, word!.from + offset - last.begin));
-      parsed.rows.push({ line, cells, range: { from: within(begin), to: within(end) } });
+      const range = { from: within(begin), to: within(end) };
+      if (sameText(parsed.prose.slice(range.from, range.to), unescape(cells[2].text)))
+        parsed.rows.push({ line, cells, range });
+      else parsed.misplaced.push({ line, isPart: true });
     } else {
       if (word) parsed.prose += sentence !== last.sentence ? "\n" : begin === last.end ? "" : " ";
       const from = parsed.prose.length;
       if (sentence !== last.sentence) parsed.sentenceOffsets.push(from);
-      parsed.prose += unescape(cells[2].text);
+      const token = unescape(cells[2].text);
+      if (token.length !== end - begin && [...token].length !== end - begin)
+        parsed.misplaced.push({ line, isPart: false });
+      parsed.prose += token;
       const range = { from, to: parsed.prose.length };
       parsed.words.push(range);
       parsed.excerpts.push({ inProse: from, inFile: line.from + cells[2].from });
