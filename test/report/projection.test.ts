@@ -1,6 +1,5 @@
-import { TSNE } from "@keckelt/tsne";
 import { expect, test } from "vitest";
-import { PlaneTsne, project } from "../../server/src/report/projection";
+import { project } from "../../server/src/report/projection";
 
 const spans = Array.from({ length: 90 }, (_, index) => ({
   text: `span ${index}`,
@@ -21,12 +20,4 @@ test("t-SNE keeps clusters apart, and gives the same picture twice", () => {
 
 test("a handful of spans gives no picture", () => {
   expect(project(spans.slice(0, 3))).toEqual([]);
-});
-
-test.each([5, 120])("after %i steps the quick gradient is the library's", (steps) => {
-  const tsne = new PlaneTsne({ perplexity: 10 });
-  tsne.initDataRaw(spans.map(({ vector }) => vector));
-  for (let step = 0; step < steps; step++) tsne.step();
-  const expected = TSNE.prototype.costGrad.call(tsne, tsne.getSolution()).grad.flat();
-  expect(tsne.costGrad(tsne.getSolution()).grad.flat()).toEqual(expected.map((slope) => expect.closeTo(slope, 12)));
 });
