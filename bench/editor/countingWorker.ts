@@ -6,7 +6,7 @@ export function countingWorker(folder: string): { env: Record<string, string>; c
   const [script, tally] = [join(folder, "worker.cjs"), join(folder, "calls")];
   writeFileSync(
     script,
-    `if (process.argv[2] === "predict") process.on("message", () => require("fs").appendFileSync(${JSON.stringify(tally)}, "."));
+    `if (process.argv[2] === "predict") process.on("message", ({ m }) => m === "predict" && require("fs").appendFileSync(${JSON.stringify(tally)}, "."));
     require(${JSON.stringify(resolve("dist/worker.js"))});`,
   );
   return { env: { NESTLING_WORKER: script }, calls: () => (existsSync(tally) ? readFileSync(tally).length : 0) };

@@ -1,6 +1,7 @@
 // Stands in for dist/worker.js, on a machine whose GPU is as GPU says: "stalls", "fails to load" or "fails at work".
 // It lists the jobs that it is given in jobs.log.
 import { appendFileSync } from "node:fs";
+import { createBirpc } from "birpc";
 
 const [job, argument] = process.argv.slice(2);
 const { device, reason } = JSON.parse(argument);
@@ -15,6 +16,9 @@ if (job === "probe") {
 } else if (job === "train" || process.env.GPU === "fails to load") {
   process.exit(9);
 } else {
-  process.send({ kind: "ready", info: { name: "run", fingerprint: "", types: [], device, reason } });
-  process.on("message", () => lastly({ kind: "failed", message: "The device was lost." }));
+  const predictor = {
+    load: () => ({ name: "run", fingerprint: "", types: [], device, reason }),
+    predict: () => Promise.reject("The device was lost."),
+  };
+  createBirpc(predictor, { post: (message) => process.send(message), on: (hear) => process.on("message", hear) });
 }

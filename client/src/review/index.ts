@@ -12,28 +12,22 @@ import {
 import { activeFile } from "../largeFiles";
 import { Panel } from "../webviews/panel";
 
+type ReviewPanel = Panel<ReviewPanelApi, ReviewServerApi, ReviewPanelEvent>;
+
 const BOOKMARK = "nestling.review.place";
 
 /** The review panel and the command that opens it. */
 export function registerReview(context: ExtensionContext, client: LanguageClient): void {
   const server: Caller<ReviewServerApi> = (method, params) => client.sendRequest(reviewRequest(method), params);
-  const panel: Panel<ReviewPanelApi, ReviewPanelEvent> = new Panel<ReviewPanelApi, ReviewPanelEvent>({
+  const panel: ReviewPanel = new Panel<ReviewPanelApi, ReviewServerApi, ReviewPanelEvent>({
     viewType: "nestling.review",
     title: "Nestling review",
     page: "review",
     needsFullWidth: true,
     extensionUri: context.extensionUri,
     onDidClose: () => void server("close", {}).catch(() => {}),
+    server,
     handlers: {
-      page: (params) => server("page", params),
-      status: (params) => server("status", params),
-      answer: (params) => server("answer", params),
-      undo: (params) => server("undo", params),
-      history: (params) => server("history", params),
-      agreement: (params) => server("agreement", params),
-      takeBack: (params) => server("takeBack", params),
-      changeRule: (params) => server("changeRule", params),
-      release: (params) => server("release", params),
       recall: () => context.workspaceState.get<Bookmark>(BOOKMARK) ?? null,
       remember: (bookmark) => context.workspaceState.update(BOOKMARK, bookmark),
       saveFiles: async ({ paths }) => {

@@ -1,33 +1,31 @@
 import { homedir } from "node:os";
 import { basename, extname } from "node:path";
 import { commands, env, ProgressLocation, Range, Uri, window, workspace } from "vscode";
-import type { ReportedRuns, Runs, RunsPanelApi, RunsPanelEvent } from "../../../server/src/protocol/runsPanel";
+import type {
+  ReportedRuns,
+  Runs,
+  RunsPanelApi,
+  RunsPanelEvent,
+  RunsServerApi,
+} from "../../../server/src/protocol/runsPanel";
 import { counted } from "../../../server/src/protocol/runsPanelText";
 import { Panel } from "../webviews/panel";
 import { launchRuns, type RunsServer } from "./launchRuns";
 import { pickPaths } from "./pickPaths";
 
 export type { RunsServer };
-export type RunsPanel = Panel<RunsPanelApi, RunsPanelEvent>;
+export type RunsPanel = Panel<RunsPanelApi, RunsServerApi, RunsPanelEvent>;
 
 export function createRunsPanel(extensionUri: Uri, server: RunsServer, onResume: (runs: Runs) => void): RunsPanel {
-  const panel: RunsPanel = new Panel({
+  const panel: RunsPanel = new Panel<RunsPanelApi, RunsServerApi, RunsPanelEvent>({
     viewType: "nestling.runs",
     title: "Nestling runs",
     page: "runs",
     extensionUri,
+    server,
     handlers: {
-      list: (params) => server("list", params),
-      launchOptions: (params) => server("launchOptions", params),
-      plan: (params) => server("plan", params),
-      profile: (params) => server("profile", params),
       launch: (params) => launchRuns(server, params),
-      cancel: (params) => server("cancel", params),
       resume: (runs) => server("resume", runs).then(() => onResume(runs)),
-      activate: (params) => server("activate", params),
-      report: (params) => server("report", params),
-      projection: (params) => server("projection", params),
-      evaluateFile: (params) => server("evaluateFile", params),
       measure: async ({ directory }) => {
         const [path] = (await server("list", {})).runs.find((run) => run.directory === directory)?.settings.train ?? [];
         await commands.executeCommand("nestling.audit", path && Uri.file(path));

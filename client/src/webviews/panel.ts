@@ -1,29 +1,32 @@
 import { Uri, ViewColumn, window, type Disposable, type WebviewPanel } from "vscode";
-import type { Api, Handlers, HostMessage, PageMessage } from "../../../server/src/protocol/panel";
-import { failureMessage } from "./failure";
+import { openChannel } from "../../../server/src/protocol/channel";
+import type { Api, Caller, Handlers, Listener } from "../../../server/src/protocol/panel";
 import { pageHtml } from "./page";
 
-export interface PanelOptions<A extends Api<A>> {
+export interface PanelOptions<A extends Api<A>, Server extends Api<Server>> {
   /** The manifest needs `onWebviewPanel:` with this among its activation events, to restore the panel. */
   readonly viewType: string;
   readonly title: string;
   /** The folder of webview/src whose main.tsx is the page. */
   readonly page: string;
   readonly extensionUri: Uri;
-  readonly handlers: Handlers<A>;
+  /** Gets the requests that have no handler here. */
+  readonly server: Caller<Server>;
+  readonly handlers: Omit<Handlers<A>, keyof Server> & Partial<Handlers<A>>;
   /** Otherwise it opens beside the text that the user is in. */
   readonly needsFullWidth?: boolean;
   readonly onDidClose?: () => void;
 }
 
 /** Hosts at most one copy of a page, answers its requests, and brings it back after a reload of the window. */
-export class Panel<A extends Api<A>, Event> implements Disposable {
+export class Panel<A extends Api<A>, Server extends Api<Server>, Event> implements Disposable {
   private view: WebviewPanel | undefined;
-  private listening = false;
+  /** Set once the page listens. */
+  private page: Caller<Listener<Event>> | undefined;
   private readonly waiting: Event[] = [];
   private readonly serializer: Disposable;
 
-  constructor(private readonly options: PanelOptions<A>) {
+  constructor(private readonly options: PanelOptions<A, Server>) {
     this.serializer = window.registerWebviewPanelSerializer(options.viewType, {
       deserializeWebviewPanel: (view) => Promise.resolve(this.view ? void view.dispose() : this.adopt(view)),
     });
@@ -44,7 +47,7 @@ export class Panel<A extends Api<A>, Event> implements Disposable {
 
   /** Tells the page, if the panel is open. */
   send(event: Event): void {
-    if (this.listening) this.post({ kind: "event", event });
+    if (this.page) void this.page("hear", event);
     else if (this.view) this.waiting.push(event);
   }
 
@@ -62,33 +65,24 @@ export class Panel<A extends Api<A>, Event> implements Disposable {
     this.view = view;
     view.iconPath = Uri.joinPath(this.options.extensionUri, "media", "icon.png");
     view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [bundles] };
-    view.webview.onDidReceiveMessage((message: PageMessage) => this.receive(message));
+    const ready = (): void => {
+      this.page = call;
+      for (const event of this.waiting.splice(0)) this.send(event);
+    };
+    const { call } = openChannel<Listener<Event>>(
+      { ...this.options.handlers, ready },
+      {
+        post: (message) => this.view === view && view.webview.postMessage(message),
+        on: (receive) => view.webview.onDidReceiveMessage(receive),
+        resolver: (method, handler) => handler ?? ((params) => this.options.server(method as never, params as never)),
+      },
+    );
     view.onDidDispose(() => {
       this.view = undefined;
-      this.listening = false;
+      this.page = undefined;
       this.waiting.length = 0;
       this.options.onDidClose?.();
     });
     view.webview.html = pageHtml(view.webview, bundles, this.options.page);
-  }
-
-  private async receive(message: PageMessage): Promise<void> {
-    if (message.kind === "ready") {
-      this.listening = true;
-      for (const event of this.waiting.splice(0)) this.send(event);
-      return;
-    }
-    const { id, method, params } = message;
-    try {
-      if (!Object.hasOwn(this.options.handlers, method)) throw new Error(`The panel has no request "${method}".`);
-      const handle = this.options.handlers[method as keyof A] as (params: unknown) => unknown;
-      this.post({ kind: "result", id, result: await handle(params) });
-    } catch (error) {
-      this.post({ kind: "error", id, message: failureMessage(error) });
-    }
-  }
-
-  private post(message: HostMessage<Event>): void {
-    void this.view?.webview.postMessage(message);
   }
 }

@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors";
 import { ending, forkWorker } from "../base/workerProcess";
 import { readArchitecture } from "../models/modelFolder";
+import { openChannel } from "../protocol/channel";
 import type { DeviceChoice } from "../protocol/devices";
-import type { Predictor, PredictorJob, PredictorReply } from "../protocol/predictor";
+import type { Caller } from "../protocol/panel";
+import type { Predictor, PredictorApi, PredictorJob } from "../protocol/predictor";
 import { chooseDevice, defaultThreads, fallbackNotice } from "../runs/devices";
 
 export interface PredictorOptions {
@@ -64,37 +66,34 @@ function fallingBack(first: Predictor, replace: (failure: unknown) => Promise<Pr
 
 async function start(job: PredictorJob, nodePath?: string): Promise<Predictor> {
   const child = forkWorker("predict", job, { execPath: nodePath });
-  const awaiting: ((reply: PredictorReply) => void)[] = [];
-  let failure: PredictorReply | undefined;
-  // A model that waits for work must not keep its program from ending.
-  const holdOpen = (isHeld: boolean): void => {
-    for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.[isHeld ? "ref" : "unref"]();
-  };
-  child.on("message", (reply: PredictorReply) => {
-    awaiting.shift()?.(reply);
-    holdOpen(awaiting.length > 0);
-  });
+  const { call, abandon } = openChannel<PredictorApi>(
+    {},
+    // A failed send means that the process has ended, which is reported below.
+    { post: (message: object) => child.send(message, () => {}), on: (receive) => child.on("message", receive) },
+  );
+  let failure: Error | undefined;
   void ending(child).then((how) => {
-    const message = `The model's process ended unexpectedly (${how}). Try again, or choose the device cpu.`;
-    failure = { kind: "failed", message };
-    for (const settle of awaiting.splice(0)) settle(failure);
+    failure = new Error(`The model's process ended unexpectedly (${how}). Try again, or choose the device cpu.`);
+    abandon(failure);
   });
 
-  const nextReply = async <Kind>(kind: Kind): Promise<Extract<PredictorReply, { kind: Kind }>> => {
-    holdOpen(!failure);
-    const reply = failure ?? (await new Promise<PredictorReply>((settle) => awaiting.push(settle)));
-    if (reply.kind === kind) return reply as Extract<PredictorReply, { kind: Kind }>;
-    throw new UserError(reply.kind === "failed" ? reply.message : `The model's process answered out of turn.`, "");
+  let waiting = 0;
+  // A model that waits for work must not keep its program from ending.
+  const count = (change: number): void => {
+    waiting += change;
+    for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.[waiting ? "ref" : "unref"]();
   };
-
-  const { info } = await nextReply("ready" as const);
-  return {
-    info,
-    async predict(sentences) {
-      // A failed send means that the process has ended, which is reported above.
-      child.send(sentences, () => undefined);
-      return (await nextReply("candidates" as const)).candidates;
-    },
-    dispose: () => void child.kill(),
+  const ask: Caller<PredictorApi> = async (method, params) => {
+    count(1);
+    try {
+      return await call(method, params);
+    } catch (error) {
+      child.kill();
+      throw new UserError(messageOf(failure ?? error), "");
+    } finally {
+      count(-1);
+    }
   };
+  const info = await ask("load", {});
+  return { info, predict: (sentences) => ask("predict", sentences), dispose: () => void child.kill() };
 }

@@ -18,12 +18,13 @@ export type Caller<A extends Api<A>> = <Method extends keyof A & string>(
   params: ParamsOf<A, Method>,
 ) => Promise<ResultOf<A, Method>>;
 
-export type PageMessage =
+/** What every host answers besides its API. */
+export interface Readiness {
   /** The page's script is listening. It says so again whenever the editor reloads it. */
-  | { readonly kind: "ready" }
-  | { readonly kind: "request"; readonly id: string; readonly method: string; readonly params: unknown };
+  ready(params: object): void;
+}
 
-export type HostMessage<Event> =
-  | { readonly kind: "event"; readonly event: Event }
-  | { readonly kind: "result"; readonly id: string; readonly result: unknown }
-  | { readonly kind: "error"; readonly id: string; readonly message: string };
+/** What every page answers. */
+export interface Listener<Event> {
+  hear(event: Event): void;
+}

@@ -27,8 +27,7 @@ export interface PredictorJob extends ChosenDevice {
   readonly float32?: boolean;
 }
 
-/** It answers `ready` once, and then each list of sentences that it is sent, in order. */
-export type PredictorReply =
-  | { readonly kind: "ready"; readonly info: ModelInfo }
-  | { readonly kind: "candidates"; readonly candidates: Candidate[][] }
-  | { readonly kind: "failed"; readonly message: string };
+export interface PredictorApi {
+  load(params: object): ModelInfo;
+  predict(sentences: readonly (readonly string[])[]): Candidate[][];
+}

@@ -2,7 +2,6 @@ import { json } from "node:stream/consumers";
 import { messageOf, UserError } from "../base/errors";
 import type { WorkerJob } from "../base/workerProcess";
 import type { ProbeRequest } from "../protocol/devices";
-import type { PredictorJob } from "../protocol/predictor";
 import type { TrainingJob } from "../protocol/runs";
 import { workQueue } from "../runs/queue";
 import { timeWorkload } from "../runtime/probe";
@@ -17,8 +16,7 @@ const jobs: Record<WorkerJob, (argument: never) => Promise<void>> = {
       (error) =>
         reply({ failure: error instanceof UserError ? error.message : messageOf(error).split("\n")[0]!.slice(-200) }),
     ),
-  predict: (job: PredictorJob) =>
-    predict(job, reply).catch((error) => reply({ kind: "failed", message: messageOf(error) })),
+  predict,
   train: (job: TrainingJob) => train(job).then(reply),
   queue: async () => (giveWay(), workQueue((await json(process.stdin)) as string[])),
 };

@@ -1,21 +1,32 @@
-import { on } from "node:events";
+import { once } from "node:events";
 import { basename } from "node:path";
 import { Inference } from "../models/inference";
 import { loadModel } from "../models/modelFolder";
-import type { PredictorJob, PredictorReply } from "../protocol/predictor";
+import { openChannel } from "../protocol/channel";
+import type { Handlers } from "../protocol/panel";
+import type { PredictorApi, PredictorJob } from "../protocol/predictor";
 
-/** Answers each list of sentences that the parent sends, for as long as the parent lives. */
-export async function predict(job: PredictorJob, reply: (message: PredictorReply) => Promise<void>): Promise<void> {
-  process.on("disconnect", () => process.exit());
-  const requests = on(process, "message");
-  const { model, weights, fingerprint } = loadModel(job.modelDirectory);
-  const inference = await Inference.create(model, weights, job);
-  const { device, reason } = job;
-  const { types, targetTypes = types } = model.architecture;
-  const info = { name: basename(job.modelDirectory), fingerprint, types: targetTypes, device, reason };
-  await reply({ kind: "ready", info });
-
-  for await (const [sentences] of requests) {
-    await reply({ kind: "candidates", candidates: await inference.candidates(sentences as string[][]) });
-  }
+/** Answers the parent for as long as it lives. */
+export async function predict(job: PredictorJob): Promise<void> {
+  let inference: Inference;
+  let last: Promise<unknown> = Promise.resolve();
+  const handlers: Handlers<PredictorApi> = {
+    async load() {
+      const { model, weights, fingerprint } = loadModel(job.modelDirectory);
+      inference = await Inference.create(model, weights, job);
+      const { device, reason } = job;
+      const { types, targetTypes = types } = model.architecture;
+      return { name: basename(job.modelDirectory), fingerprint, types: targetTypes, device, reason };
+    },
+    // One list at a time, since they share the model's sessions.
+    predict(sentences) {
+      const run = (): ReturnType<Inference["candidates"]> => inference.candidates(sentences);
+      return (last = last.then(run, run));
+    },
+  };
+  openChannel(handlers, {
+    post: (message: object) => process.send!(message, () => {}),
+    on: (receive) => process.on("message", receive),
+  });
+  await once(process, "disconnect");
 }

@@ -1,4 +1,5 @@
-import type { Api, Caller, HostMessage, PageMessage } from "../../../server/src/protocol/panel";
+import { openChannel } from "../../../server/src/protocol/channel";
+import type { Api, Caller, Listener, Readiness } from "../../../server/src/protocol/panel";
 
 /** The extension, as a page sees it. */
 export interface Host<A extends Api<A>, Event, State> {
@@ -10,37 +11,21 @@ export interface Host<A extends Api<A>, Event, State> {
   remember(state: State): void;
 }
 
-interface Pending {
-  resolve(result: never): void;
-  reject(error: Error): void;
-}
-
 /** Call it once per page. */
 export function connect<A extends Api<A>, Event, State>(): Host<A, Event, State> {
   const vscode = acquireVsCodeApi<State>();
-  const post = (message: PageMessage): void => vscode.postMessage(message);
-  const pending = new Map<string, Pending>();
   const listeners = new Set<(event: Event) => void>();
-
-  window.addEventListener("message", ({ data: message }: MessageEvent<HostMessage<Event>>) => {
-    if (message.kind === "event") return listeners.forEach((listener) => listener(message.event));
-    const request = pending.get(message.id);
-    pending.delete(message.id);
-    if (message.kind === "result") request?.resolve(message.result as never);
-    else request?.reject(new Error(message.message));
+  const page: Listener<Event> = { hear: (event) => listeners.forEach((listener) => listener(event)) };
+  const { call } = openChannel<Readiness>(page, {
+    post: (message) => vscode.postMessage(message),
+    on: (receive) => window.addEventListener("message", ({ data }) => receive(data)),
   });
 
   return {
-    call: (method, params) =>
-      new Promise((resolve, reject) => {
-        // Not a counter: the answer to a request from before a reload of the page must match nothing.
-        const id = crypto.randomUUID();
-        pending.set(id, { resolve, reject });
-        post({ kind: "request", id, method, params });
-      }),
+    call: call as Caller<A>,
     listen(listener) {
       listeners.add(listener);
-      post({ kind: "ready" });
+      void call("ready", {});
       return () => listeners.delete(listener);
     },
     recall: () => vscode.getState(),
