@@ -24,6 +24,7 @@ const results = await Promise.all([
   build({ ...node, entryPoints: { cli: "server/src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
   build({ ...node, entryPoints: { extension: "client/src/extension.ts", worker: "server/src/worker/main.ts" } }),
   build({ ...node, entryPoints: { runsThread: "server/src/lsp/runs/thread.ts" } }),
+  build({ ...node, entryPoints: ["server/src/cli/progressThread.ts"] }),
   build({ ...node, entryPoints: { library: "server/src/library/main.ts" } }),
   build({ ...common, entryPoints: pages, platform: "browser", target: "es2022", minify: true }),
 ]);

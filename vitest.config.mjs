@@ -9,6 +9,8 @@ export default defineConfig({
     maxWorkers: "100%",
     env: {
       ORT_DISABLE_TELEMETRY: "1",
+      // Or what a command prints would depend on how busy the machine is.
+      NESTLING_NO_PROGRESS: "1",
       // Source that is imported by a test has no worker.js beside it.
       NESTLING_WORKER: fileURLToPath(new URL("dist/worker.js", import.meta.url)),
       NESTLING_CLI: fileURLToPath(new URL("dist/cli.js", import.meta.url)),

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { countEach } from "../base/collections";
+import { reportProgress } from "../base/progress";
 import { PROJECT_FOLDER } from "../decisions/folder";
 import type { FormatName } from "../formats/annotatedFile";
 import { counted } from "../formats/wording";
@@ -28,6 +29,7 @@ export function addCheckCommand(program: Command): void {
     .addOption(formatOption())
     .addHelpText("after", "\nExample:\n  nestling check corpus/train.conll corpus/test.conll")
     .action((paths: string[], { strict, json, format }: Options) => {
+      reportProgress("reading");
       const corpus = readLabels(paths, { format });
       const { files } = corpus;
       const inFiles = [

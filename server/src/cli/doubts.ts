@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { UserError } from "../base/errors";
+import { reportProgress } from "../base/progress";
 import { spanText } from "../corpus/document";
 import type { Entity } from "../corpus/span";
 import { entityOf } from "../decisions/settle";
@@ -13,7 +14,6 @@ import { corpusOf, workspaceFor } from "../review/start";
 import { trainingOf } from "../runs/ranking";
 import { formatOption, locate, readInput } from "./input";
 import { modelAfterReading, type ModelOptions } from "./model";
-import { RunDisplay } from "./runDisplay";
 import { deviceOption, threadsOption } from "./runOptions";
 
 interface Options extends ModelOptions {
@@ -86,6 +86,5 @@ export async function doubtOptions(
   const model = unseen.length > 0 ? await modelAfterReading(unseen, options) : undefined;
   if (unseen.length < sentences.length)
     console.error(`Cross-validating a tagger for ${counted(sentences.length - unseen.length, "sentence")}.`);
-  const display = new RunDisplay();
-  return { model, onProgress: (share) => (share < 1 ? display.progress(share, "cross-validating") : display.close()) };
+  return { model, onProgress: (share) => reportProgress("cross-validating", share) };
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors";
+import { reportProgress } from "../base/progress";
 import { verifyModel } from "../models/modelFolder";
 import { openEncoder } from "../models/pretrained/encoderFiles";
 import type { RunSettings, RunSummary } from "../protocol/runs";
@@ -6,26 +7,24 @@ import { cancelRun, runAttached } from "../runs/control";
 import { chooseDevice, defaultThreads } from "../runs/devices";
 import { BUILTIN } from "../runs/presets";
 import { STOP_SIGNALS, type Placement } from "../runs/supervisor";
-import { RunDisplay } from "./runDisplay";
+import { showRunEvent } from "./runDisplay";
 
 /** Fetches the encoder and tries a named device before a run is created, so that a failure leaves no folder. */
 export async function preflight({ encoder, device, threads = defaultThreads() }: RunSettings): Promise<void> {
   if (device !== "auto") await chooseDevice({ choice: device, threads });
   if (encoder === BUILTIN) return;
-  const display = new RunDisplay();
   await openEncoder(encoder, {
-    onProgress: (file, bytes, totalBytes) => display.show({ kind: "download", file, bytes, totalBytes }),
-  }).finally(() => display.close());
+    onProgress: (file, bytes, totalBytes) => showRunEvent({ kind: "download", file, bytes, totalBytes }),
+  });
 }
 
 /** Trains a run with its progress on screen. The first signal stops it at a checkpoint, and the second at once. */
 export async function trainInForeground(directory: string, placement: Placement): Promise<RunSummary> {
-  const display = new RunDisplay();
+  reportProgress("setting up the run");
   const cancel = (): void => cancelRun(directory);
   for (const signal of STOP_SIGNALS) process.once(signal, cancel);
-  const run = await runAttached(directory, display.show, placement).finally(() => {
+  const run = await runAttached(directory, showRunEvent, placement).finally(() => {
     for (const signal of STOP_SIGNALS) process.off(signal, cancel);
-    display.close();
   });
   if (run.state === "finished") {
     verifyModel(

@@ -2,6 +2,7 @@ import { isAbsolute, join, relative, resolve } from "node:path";
 import { Option } from "commander";
 import { getOrCreate } from "../base/collections";
 import { isAtOrUnder } from "../base/paths";
+import { reportProgress } from "../base/progress";
 import { formatNames, type Problem } from "../formats/annotatedFile";
 import { projectFiles } from "../config/projectFiles";
 import { UNREADABLE } from "../formats/open";
@@ -34,7 +35,9 @@ export function acceptScoredOption(): Option {
 /** Reads a command's PATH arguments. Bad lines are reported on standard error and do not stop the command. */
 export function readInput(paths: readonly string[], options: LabelOptions = {}, workspace?: Workspace): LabelledFiles {
   const { format, plainText, acceptScored, side } = options;
+  reportProgress("reading");
   const input = readLabels(paths, { format, plainText, acceptScored, side }, workspace);
+  reportProgress(`working on ${counted(input.files.length, "file")}`);
   warnAbout(input.problems, paths);
   for (const { path, line, message } of input.logProblems)
     console.error(`${asGiven(path, paths)}:${line}:1: warning: ${message}`);

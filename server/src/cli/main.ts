@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { codeOf, messageOf } from "../base/errors";
@@ -11,6 +12,7 @@ import { addExportCommand } from "./export";
 import { addLspCommand } from "./lsp";
 import { addMergeCommands } from "./merge";
 import { addPredictCommand } from "./predict";
+import { displayProgress } from "./progressDisplay";
 import { addReadingOptions } from "./readingOptions";
 import { addReleaseCommands } from "./release";
 import { addReportCommand } from "./report";
@@ -50,6 +52,10 @@ for (const addCommand of [
   addCommand(program);
 }
 program.commands.forEach(addReadingOptions);
+program.hook("preAction", (_, command) => {
+  const isTypedInto = command.args.includes("-") && isatty(0);
+  if (command.name() !== "lsp" && !isTypedInto && !process.env.NESTLING_NO_PROGRESS) displayProgress(command.name());
+});
 
 // The locking library listens for these, and a listener is not called while a command computes.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(signal);

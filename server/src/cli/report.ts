@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { messageOf, UserError } from "../base/errors";
+import { reportProgress } from "../base/progress";
 import { writeWhole } from "../base/writing";
 import type { RunSummary } from "../protocol/runs";
 import { isReport, reportHtml } from "../report/page";
@@ -41,7 +42,7 @@ async function report(folders: string[], { out, json, force, projection }: Optio
   const runs = [...new Map(folders.flatMap(runsIn).map((run) => [run.directory, run])).values()];
   const reporter = new Reporter({
     perform(task, request) {
-      if (task === "project" && "directory" in request) console.error(`Projecting the spans of ${request.directory}`);
+      reportProgress(task === "project" ? "projecting the spans" : "scoring the runs");
       return performHere(task, request);
     },
     predict: (modelDirectory, sentences) => predictAll(sentences, { modelDirectory, device: "cpu" }),

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
+import { reportProgress } from "../base/progress";
 import { flatten, sentencesOf } from "../corpus/document";
 import { compareEntities } from "../corpus/span";
 import { undecided } from "../decisions/settle";
@@ -64,16 +65,19 @@ async function suggest(paths: string[], options: Options): Promise<void> {
       sentences.filter(({ path, labels }) => named.has(path) || labels.history.length > 0),
       options,
     );
+    reportProgress("counting the labels");
     // Given nothing but dev or test files, their own outer labels are all the evidence there is.
     const evidence = sentences.some(isTraining) ? more : [...more, ...sentences];
     suggesters.set(project, await new Suggester(corpus, { model, evidence, learns: !flat }).ready());
   }
 
-  let total = 0;
+  const count = sentencesOf(documents).length;
+  let [done, total] = [0, 0];
   for (const { documents, labels, project } of files) {
     const kind = missed ? (labels.isAnnotated ? "annotated" : "bare") : undefined;
     for (const [documentIndex, document] of documents.entries()) {
       const lines = labels.file.documents[documentIndex]!.sentences.map((sentence, sentenceIndex) => {
+        if (done++ % 100 === 0) reportProgress("ranking", done / count);
         const decided = labels.at({ documentIndex, sentenceIndex });
         const given = flat ? undecided(flatten(decided)) : decided;
         const suggestions = suggesters.get(project)!.suggest(given, { threshold, missed: kind });
@@ -83,5 +87,5 @@ async function suggest(paths: string[], options: Options): Promise<void> {
       process.stdout.write(lines.join(""));
     }
   }
-  console.error(`${counted(total, "suggestion")} in ${counted(sentencesOf(documents).length, "sentence")}.`);
+  console.error(`${counted(total, "suggestion")} in ${counted(count, "sentence")}.`);
 }

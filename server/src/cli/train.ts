@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { RunSummary } from "../protocol/runs";
+import { duration } from "../protocol/runsPanelText";
 import { createRun, isRun, planRun, requireSameRun, requireVacant } from "../runs/store";
 import { preflight, trainInForeground } from "./foregroundRun";
-import { duration } from "./runDisplay";
 import { addRunOptions, probability, requestOf, type RunOptions } from "./runOptions";
 import { nestedTable } from "./nestedTable";
 

@@ -1,3 +1,4 @@
+import { reportProgress } from "../base/progress";
 import type { LabelledSentence } from "../corpus/document";
 import type { Candidate } from "../corpus/span";
 import type { Predictor } from "../protocol/predictor";
@@ -11,10 +12,13 @@ export async function predictAll(
   sentences: readonly LabelledSentence[],
   options: PredictorOptions,
 ): Promise<Candidate[][]> {
+  reportProgress("running the model");
   const predictor = await startPredictor(options);
   try {
     const candidates: Candidate[][] = [];
-    for await (const [, found] of predictEach(predictor, sentences)) candidates.push(found);
+    for await (const [, found] of predictEach(predictor, sentences)) {
+      if (candidates.push(found) % 100 === 0) reportProgress("running the model", candidates.length / sentences.length);
+    }
     return candidates;
   } finally {
     predictor.dispose();

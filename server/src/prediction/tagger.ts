@@ -1,3 +1,4 @@
+import { reportProgress } from "../base/progress";
 import type { ScoredEntity } from "../corpus/span";
 import type { Splitter } from "../corpus/rawText/splitter";
 import type { DecodingName } from "../protocol/report";
@@ -18,9 +19,11 @@ export async function startTagger(options: PredictorOptions, decoding: DecodingN
   const predictor = await startPredictor(options);
   try {
     const decode = decoderOf(options.modelDirectory, decoding);
+    let tagged = 0;
     return {
       splitter: splitterOf(options.modelDirectory),
       async tag(sentences) {
+        reportProgress(`tagging sentences ${tagged + 1} to ${(tagged += sentences.length)}`);
         const found: ScoredEntity[][] = [];
         for await (const [{ tokens }, candidates] of predictEach(predictor, sentences))
           found.push(decode(tokens, candidates));
