@@ -1,6 +1,8 @@
 import { createBirpc, type BirpcOptions } from "birpc";
 import type { Api, Caller } from "./panel";
 
+type Untyped = Record<string, (params: unknown) => never>;
+
 export interface Channel<Remote extends Api<Remote>> {
   readonly call: Caller<Remote>;
   /** Fails the calls that still wait. */
@@ -10,9 +12,9 @@ export interface Channel<Remote extends Api<Remote>> {
 /** Requests and replies over anything that carries JSON: to a webview, or to a model's process. */
 export function openChannel<Remote extends Api<Remote>>(
   handlers: object,
-  wire: Pick<BirpcOptions, "post" | "on" | "resolver">,
+  wire: Pick<BirpcOptions<Untyped, object>, "post" | "on" | "resolver">,
 ): Channel<Remote> {
-  const rpc = createBirpc<Record<string, (params: unknown) => never>, object>(handlers, {
+  const rpc = createBirpc<Untyped, object>(handlers, {
     ...wire,
     timeout: -1,
     // A reply has its failure in `e`, and JSON would drop an Error's message.

@@ -16,13 +16,13 @@ export function connect<A extends Api<A>, Event, State>(): Host<A, Event, State>
   const vscode = acquireVsCodeApi<State>();
   const listeners = new Set<(event: Event) => void>();
   const page: Listener<Event> = { hear: (event) => listeners.forEach((listener) => listener(event)) };
-  const { call } = openChannel<Readiness>(page, {
+  const call = openChannel<Readiness>(page, {
     post: (message) => vscode.postMessage(message),
     on: (receive) => window.addEventListener("message", ({ data }) => receive(data)),
-  });
+  }).call as Caller<Readiness> & Caller<A>;
 
   return {
-    call: call as Caller<A>,
+    call,
     listen(listener) {
       listeners.add(listener);
       void call("ready", {});
