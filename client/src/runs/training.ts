@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProgressLocation, window, type Memento } from "vscode";
 import type { RunRow, Runs } from "../../../server/src/protocol/runsPanel";
-import { activity, hasLearntNothing, isUnderWay } from "../../../server/src/protocol/runsPanelText";
+import { activity, isUnderWay } from "../../../server/src/protocol/runsPanelText";
 import { withoutLinks } from "../webviews/failure";
 import { askForLaunch } from "./askForLaunch";
 import { launchRuns } from "./launchRuns";
@@ -53,14 +53,14 @@ export class Training {
     if (run.state === "failed") throw new Error(`Training failed. ${run.message ?? ""}`);
     if (run.state !== "finished") return void this.offerToResume(run);
 
-    if (!hasLearntNothing(run)) await this.server("activate", { directory });
+    if (run.message === undefined) await this.server("activate", { directory });
     void this.offerReport(run);
   }
 
   /** The user may be in the middle of something, so no panel opens unasked. */
   private async offerReport(run: RunRow): Promise<void> {
-    const message = hasLearntNothing(run)
-      ? `${run.name} has learnt nothing: its dev F1 is 0. It is not the active model. Give it more labels or more epochs.`
+    const message = run.message
+      ? `${run.message} It is not the active model.`
       : `Training is done, and ${run.name} is now the active model.`;
     if (await window.showInformationMessage(withoutLinks(message), "Show report"))
       this.panel.show({ show: "report", directories: [run.directory] });

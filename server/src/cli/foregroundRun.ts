@@ -3,6 +3,7 @@ import { reportProgress } from "../base/progress";
 import { verifyModel } from "../models/modelFolder";
 import { openEncoder } from "../models/pretrained/encoderFiles";
 import type { RunSettings, RunSummary } from "../protocol/runs";
+import { learntNothing } from "../protocol/runsPanelText";
 import { cancelRun, runAttached } from "../runs/control";
 import { chooseDevice, defaultThreads } from "../runs/devices";
 import { BUILTIN } from "../runs/presets";
@@ -31,6 +32,8 @@ export async function trainInForeground(directory: string, placement: Placement)
       directory,
       `The run has finished, but its model is lost. Restore it, or delete ${directory} and train again.`,
     );
+    const warning = learntNothing(run);
+    if (warning) console.error(warning);
     return run;
   }
 

@@ -85,7 +85,7 @@ export interface RunRow extends Run, Pick<RunSummary, "name" | "created" | "sett
   readonly state: RunState;
   readonly device?: Device;
   readonly progress?: RunProgress;
-  /** What it is doing before its first step, or why it failed. */
+  /** What it is doing before its first step, why it failed, or why it is of no use though it has finished. */
   readonly message?: string;
   /** What the user should know of a run that is training. */
   readonly notices: readonly string[];

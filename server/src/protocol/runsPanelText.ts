@@ -1,5 +1,5 @@
 import { schemeTitles } from "./report";
-import type { RunSettings } from "./runs";
+import type { RunSettings, RunSummary } from "./runs";
 import type { RunRow } from "./runsPanel";
 
 export { counted } from "../formats/wording";
@@ -14,7 +14,9 @@ export function duration(seconds: number): string {
 export function downloadSize(bytes: number | undefined): string {
   if (bytes === undefined) return "and a download unless the encoder is cached";
   if (bytes === 0) return "no download";
-  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB to download` : `${(bytes / 1e9).toFixed(1)} GB to download`;
+  return bytes < 1e9
+    ? `${Math.max(1, Math.round(bytes / 1e6))} MB to download`
+    : `${(bytes / 1e9).toFixed(1)} GB to download`;
 }
 
 /** What a run was taught of the inside of entities. A CRF has no spans there, and so no γ. */
@@ -27,8 +29,11 @@ export function isUnderWay({ state }: RunRow): boolean {
   return state === "queued" || state === "running";
 }
 
-export function hasLearntNothing({ devF1s }: Pick<RunRow, "devF1s">): boolean {
-  return devF1s.length > 0 && devF1s.every(({ value }) => value === 0);
+/** The warning for a finished run that never found an entity of its dev set. */
+export function learntNothing({ name, events }: RunSummary): string | undefined {
+  const scores = events.flatMap((event) => (event.kind === "epoch" ? event.devF1 : []));
+  if (scores.length === 0 || scores.some((f1) => f1 > 0)) return undefined;
+  return `${name} has learnt nothing: its dev F1 is 0. Give it more labels or more epochs.`;
 }
 
 /** A file's or folder's name, after that of its folder where it says only what any corpus might have. */

@@ -57,11 +57,10 @@ export function RunItem({ run, listing }: { run: RunRow; listing: RunListing }):
         {isUnderWay(run) && action("Cancel", () => act(host.call("cancel", { directories })))}
         {canResume(run) &&
           action(state === "created" ? "Start" : "Resume", () => act(host.call("resume", { directories })))}
-        {!isUnderWay(run) &&
-          directory !== activeModel &&
-          action("Delete", () => act(host.call("remove", { directories })))}
+        {!isUnderWay(run) && action("Delete", () => act(host.call("remove", { directories })))}
       </div>
       {state === "failed" && <Notice tone="error">{message}</Notice>}
+      {state === "finished" && message && <Notice tone="warning">{message}</Notice>}
     </li>
   );
 }

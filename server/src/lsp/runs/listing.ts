@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../base/errors";
 import type { RunEvent, RunSummary } from "../../protocol/runs";
 import type { RunList, RunRow } from "../../protocol/runsPanel";
+import { learntNothing } from "../../protocol/runsPanelText";
 import { lastLogged } from "../../runs/events";
 import { isRun, readRun, runDirectories } from "../../runs/store";
 import type { Service } from "../service";
@@ -65,11 +66,13 @@ export class RunListing {
   }
 }
 
-function rowOf({ name, directory, created, settings, state, metrics, events }: RunSummary): RunRow {
+function rowOf(run: RunSummary): RunRow {
+  const { name, directory, created, settings, state, metrics, events } = run;
   const parent = dirname(directory);
   const sweep = /^gamma-.+-seed-/.test(name) ? { name: basename(parent), directory: parent } : undefined;
   const row = { name, directory, created, settings, state, metrics, sweep, notices: [], losses: [], devF1s: [] };
   if (state === "failed") return { ...row, message: events.findLast((event) => event.kind === "failed")?.message };
+  if (state === "finished") return { ...row, message: learntNothing(run) };
   if (state !== "running") return row;
 
   // A resumed run goes back to its checkpoint, so a later event overrides an earlier one of the same step.
