@@ -65,3 +65,24 @@ test.each([
   await editor.service.exclusively(() => {});
   expect(editor.onDisk("a.ann")).toBe(after);
 });
+
+test("typing in a BRAT text is no error, and undo passes over the moving of its offsets", async () => {
+  const editor = await editorWith({ "a.txt": "In Oslo and Bodo", "a.ann": "T1\tLOC 3 7\tOslo\n" }).open("a.txt");
+  const uri = editor.uri("a.txt");
+  await editor.run(
+    "annotate",
+    { uri, range: { start: { line: 0, character: 12 }, end: { line: 0, character: 16 } } },
+    "LOC",
+  );
+  editor.type("a.txt", "In", "Not in");
+  await expect.poll(() => editor.diagnostics("a.txt").map(({ code }) => code)).toEqual(["unsaved-text"]);
+  await editor.save(uri);
+  editor.service.saved(uri);
+  await editor.service.exclusively(() => {});
+  expect(editor.onDisk("a.ann")).toBe("T1\tLOC 7 11\tOslo\nT2\tLOC 16 20\tBodo\n");
+  await editor.run("undoLastDecision", {
+    uri,
+    range: { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } },
+  });
+  expect(editor.onDisk("a.ann")).toBe("T1\tLOC 7 11\tOslo\n");
+});

@@ -61,7 +61,7 @@ export function planStep(workspace: Workspace, project: Project, step: Step, aut
       drafts.push({ ...draftOf(ruling, labels, author), file: project.nameOf(file), ...(inCorpus && { inCorpus }) });
     }
   }
-  if (drafts.length === 0 && edits.size > 0) drafts.push({ verdict: "edit", doing: step.doing });
+  if (drafts.length === 0 && edits.size > 0 && !step.isUpkeep) drafts.push({ verdict: "edit", doing: step.doing });
   return { edits, drafts, warnings: [...warnings], files };
 }
 

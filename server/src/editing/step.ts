@@ -16,6 +16,8 @@ export interface Step {
   readonly edits?: Edits;
   /** What to log besides the rulings. A step with neither is logged as an edit. */
   readonly lines?: readonly Draft[];
+  /** Its edits only keep up with what the user typed. It is not logged, since undoing it alone would break the file. */
+  readonly isUpkeep?: boolean;
   /** The editor has already written the accepted labels. */
   readonly isWritten?: boolean;
   /** Consequences that the user must agree to first. */

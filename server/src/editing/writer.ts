@@ -68,7 +68,7 @@ export class Writer {
     const plannedOn = state();
     const isAgreed = plan.warnings.length === 0 || (await this.editor.confirm(plan.warnings.join("\n"), "Go on"));
     if (!isAgreed) throw new Declined();
-    if (plan.drafts.length === 0) return { ...plan, id: "", reversals: new Map() };
+    if (plan.drafts.length + plan.edits.size === 0) return { ...plan, id: "", reversals: new Map() };
 
     const journal = new Journal(project.root);
     return journal.exclusively(async () => {
@@ -129,7 +129,7 @@ export class Writer {
         );
       isEdited = open.length > 0;
       if (texts.size > 0) journal.requireOpen(id);
-      this.log(project, plan.drafts, id);
+      if (plan.drafts.length > 0) this.log(project, plan.drafts, id);
     } catch (error) {
       if (isEdited)
         await editor.edit(

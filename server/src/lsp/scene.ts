@@ -37,6 +37,8 @@ export function sceneOf(service: Service, view: FileSuggestions, path: string, v
     path === file.textPath
       ? view.around(sentencesTouching(file, focus), settings.suggestionLimit)
       : { searched: [], found: [] };
-  const problems = problemsShownIn(path, text, file, [...file.problems, ...decisionProblems(view.labels)]);
+  const all = [...file.problems, ...decisionProblems(view.labels)];
+  const shown = buffers.get(path)?.unsaved ? service.editedTexts.excusing(path, all) : all;
+  const problems = problemsShownIn(path, text, file, shown);
   return { path, text, file, corpus, settings, visible, focus, problems, view, ...nearby };
 }
