@@ -56,6 +56,16 @@ export default defineConfig(
       "nestling/no-cycle": "error",
     },
   },
+  {
+    files: ["server/src/**"],
+    ignores: ["server/src/base/writing.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        { selector: "Identifier[name=renameSync]", message: "Use base/writing.ts, which tries again on Windows." },
+      ],
+    },
+  },
   restrict(["server/src/cli/**"], [onnxRuntime]),
   restrict(
     ["server/src/{lsp,worker}/**"],

@@ -4,6 +4,7 @@ import { onTestFinished } from "vitest";
 import type { Diagnostic, Location, TextDocumentEdit, WorkspaceEdit } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import { absolutePath } from "../../server/src/base/paths";
 import { executeCommand } from "../../server/src/lsp/commands";
 import { Cursor } from "../../server/src/lsp/cursor";
 import { codeActions } from "../../server/src/lsp/features/codeActions";
@@ -16,7 +17,7 @@ import { folderWith } from "../support/folder";
 type Options = Partial<Pick<ServiceOptions, "trusted" | "settings" | "startPredictor">>;
 
 export function editorWith(files: Record<string, string | Uint8Array>, options: Options = {}) {
-  return new FakeEditor(folderWith(files), options);
+  return new FakeEditor(absolutePath(folderWith(files)), options);
 }
 
 /**

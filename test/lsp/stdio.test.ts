@@ -11,6 +11,7 @@ import {
   type Diagnostic,
   type PublishDiagnosticsParams,
 } from "vscode-languageserver/node";
+import { URI } from "vscode-uri";
 import { cliPath, nestling } from "../support/cli";
 import { folderWith } from "../support/folder";
 import { brat, columns, standoff } from "./samples";
@@ -86,7 +87,11 @@ test("a rejection in a BRAT text survives a restart of the server", async () => 
   await expect.poll(document.codes, patiently).toEqual(["suggestion"]);
   const [accept, reject] = await document.quickFixes();
   expect(accept!.edit).toEqual({
-    changes: { [first.uriOf("a.ann")]: [{ range: Range.create(2, 27, 2, 27), newText: "\nT4\tLOC 40 46\tNorway" }] },
+    changes: {
+      [URI.parse(first.uriOf("a.ann")).toString()]: [
+        { range: Range.create(2, 27, 2, 27), newText: "\nT4\tLOC 40 46\tNorway" },
+      ],
+    },
   });
   await first.execute(reject!);
   await first.connection.sendRequest("shutdown");

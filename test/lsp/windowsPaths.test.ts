@@ -1,8 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { isAtOrUnder } from "../../server/src/base/paths";
+import { absolutePath, isAtOrUnder } from "../../server/src/base/paths";
 import { editableCorpora } from "../../server/src/config/config";
 import { diskFiles } from "../../server/src/formats/files";
+import { openAnnotated } from "../../server/src/formats/open";
+import { readCorpus } from "../../server/src/formats/readCorpus";
 import { pathOf } from "../../server/src/lsp/workspace/paths";
 import { FakeEditor } from "./fakeEditor";
 
@@ -45,4 +47,14 @@ test("a corpus's paths take the disk's letter case, but keep their links", () =>
   onTestFinished(() => (real.mockRestore(), existsSync.mockReset()));
   const corpora = { news: { train: ["Data/a.conll"], dev: ["link"], test: [] } };
   expect(editableCorpora("c:\\work", { corpora })).toEqual([["c:\\work\\data\\a.conll", "c:\\work\\link"]]);
+});
+
+test("a pair is read once, though its folder is named with another drive letter than its files get", () => {
+  const texts = { "a.ann": "T1\tLOC 0 4\tOslo\n", "a.txt": "Oslo" };
+  const files = {
+    list: (path) => (/work$/.test(path) ? Object.keys(texts).map((name) => ({ name, isFolder: false })) : undefined),
+    read: (path) => texts[path.slice(-5)] && { text: texts[path.slice(-5)], encoding: "utf8", bom: false },
+  };
+  const open = (path) => openAnnotated(absolutePath(path), files);
+  expect(readCorpus(["C:\\work"], { files, open }).documents).toHaveLength(1);
 });

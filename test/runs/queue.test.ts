@@ -44,7 +44,9 @@ test("a sweep whose folders' names would not fit on a command line is queued who
   const root = folderWith(tinyCorpus);
   const request = { train: [join(root, "train.conll")], device: "cpu", threads: 1, epochs: 100_000 };
   const folder = join(root, "runs", ...["a", "b", "c"].map((letter) => letter.repeat(240)));
-  const runs = Array.from({ length: 200 }, (_, seed) => createRun(join(folder, `seed-${seed}`), request).directory);
+  // A command line holds 32 kB on Windows, and an argument 128 kB on Linux.
+  const length = process.platform === "win32" ? 45 : 200;
+  const runs = Array.from({ length }, (_, seed) => createRun(join(folder, `seed-${seed}`), request).directory);
   enqueueRuns(runs);
   runs.forEach(cancelRun);
   expect(new Set(await Promise.all(runs.map(ended)))).toEqual(new Set(["cancelled"]));

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 /** On Windows, letter case and the kind of slash make no difference. Links are not followed. */
 export function isAtOrUnder(path: string, folder: string): boolean {
@@ -14,8 +14,13 @@ export function staysWithin(path: string, folder: string): boolean {
 
 /** The end of the path need not exist yet. */
 export function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+  if (!existsSync(path)) return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // Only the native call gives the disk's letter case, but on Windows it can fail, as for a very long path.
+    return realpathSync(path);
+  }
 }
 
 /** Nearest first. */
@@ -29,8 +34,9 @@ export function projectPath(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, "/");
 }
 
-/** An editor's URIs give `c:\`, where the command line and nestling.json mostly give `C:\`. */
-export function withLowerDrive(path: string): string {
+/** The spelling in which paths are compared. An editor's URIs give `c:\`, and the command line mostly `C:\`. */
+export function absolutePath(...parts: string[]): string {
+  const path = resolve(...parts);
   return path[1] === ":" ? path[0]!.toLowerCase() + path.slice(1) : path;
 }
 

@@ -9,7 +9,7 @@ import { realPathOf } from "./paths";
 export type Content = string | Uint8Array | readonly (string | ArrayBufferView)[];
 
 /** On Windows, a virus scanner holds a new file for a moment. */
-const rename = stubborn.retry.renameSync({ timeout: process.platform === "win32" ? 5000 : 0 });
+export const rename = stubborn.retry.renameSync({ timeout: process.platform === "win32" ? 5000 : 0 });
 
 // The locking library would end the process at a file-size limit, before the failed write could be cleared up.
 process.on("SIGXFSZ", () => {});

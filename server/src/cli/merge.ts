@@ -1,8 +1,7 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
-import { withLowerDrive } from "../base/paths";
+import { absolutePath } from "../base/paths";
 import { diskFiles } from "../formats/files";
 import { listFiles } from "../formats/listFiles";
 import { counted } from "../formats/wording";
@@ -43,7 +42,7 @@ function setUp(paths: string[]): void {
 function mend(paths: string[]): void {
   const workspace = workspaceFor(paths);
   let mended = 0;
-  for (const path of paths.flatMap((each) => listFiles(each, diskFiles)).map((each) => withLowerDrive(resolve(each)))) {
+  for (const path of paths.flatMap((each) => listFiles(each, diskFiles)).map((each) => absolutePath(each))) {
     try {
       const notes = mendFile(workspace.projectOf(path), path);
       if (notes) console.log([`Mended ${asGiven(path, paths)}.`, ...notes].join("\n  "));
@@ -58,7 +57,7 @@ function mend(paths: string[]): void {
 }
 
 function drive(base: string, ours: string, theirs: string, name: string): void {
-  const path = withLowerDrive(resolve(name));
+  const path = absolutePath(name);
   try {
     const clashes = mergeFiles(new Workspace().projectOf(path), path, { base, ours, theirs });
     for (const clash of clashes) console.error(`${name}: ${describeClash(clash)} Settle it in the review.`);

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { sentencesOf } from "../corpus/document";
 import { applyRules, paperRules, type Rule } from "../corpus/rules";
@@ -63,7 +62,7 @@ async function predict(paths: string[], options: Options): Promise<void> {
   const whole = paths.filter((_, index) => !streams[index]);
   const { files, workspace } = readInput(whole, { format, plainText: true, acceptScored: true });
   const jobsFor = (stretches: readonly Stretch[], path: string): Job[] => {
-    const rules = rulesFor(options.rules, workspace.projectOf(resolve(path)));
+    const rules = rulesFor(options.rules, workspace.projectAt(path));
     return stretches.map((stretch) => ({ stretch, rules }));
   };
 

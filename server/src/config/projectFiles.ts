@@ -1,7 +1,7 @@
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import picomatch from "picomatch";
 import { UserError } from "../base/errors";
-import { projectPath, stampOnDisk } from "../base/paths";
+import { absolutePath, projectPath, stampOnDisk } from "../base/paths";
 import { decode } from "../formats/encoding";
 import { diskFiles, diskFilesIn, type FileSource } from "../formats/files";
 import { commandLine } from "./commandLine";
@@ -14,7 +14,7 @@ export const projectFiles: FileSource = {
   list: (folder) => diskFiles.list(folder),
   read(path) {
     const { standardInput, encoding } = commandLine;
-    return standardInput && resolve(path) === resolve("-")
+    return standardInput && absolutePath(path) === absolutePath("-")
       ? decode(standardInput, encoding)
       : inOwnEncodings.read(path);
   },
@@ -22,7 +22,7 @@ export const projectFiles: FileSource = {
 
 /** Undefined where nothing is stated. Nestling's own files are always UTF-8. */
 export function encodingOf(path: string): string | undefined {
-  if (basename(path) === CONFIG_NAME || resolve(path).split(sep).includes(".nestling")) return undefined;
+  if (basename(path) === CONFIG_NAME || absolutePath(path).split(sep).includes(".nestling")) return undefined;
   if (commandLine.encoding) return commandLine.encoding;
   const root = findRoot(dirname(path));
   const setting = root === undefined ? undefined : settingIn(root);

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { lock } from "proper-lockfile";
 import { z } from "zod";
 import { cannotWrite, codeOf, UserError } from "../base/errors";
 import { projectPath, realPathOf } from "../base/paths";
 import { readStored, writeStored } from "../base/storedJson";
-import { temporaryFor } from "../base/writing";
+import { rename, temporaryFor } from "../base/writing";
 import { prepareProjectFolder, PROJECT_FOLDER } from "../decisions/folder";
 import { projectFiles } from "../config/projectFiles";
 import { writeEdits } from "../formats/writeEdits";
@@ -75,7 +75,7 @@ export class Journal {
   }
 
   finish(step: string): void {
-    renameSync(this.pathOf(step), this.pathOf(step, "done"));
+    rename(this.pathOf(step), this.pathOf(step, "done"));
   }
 
   /** Undefined for a step that edited no file, or that was taken in another clone. */

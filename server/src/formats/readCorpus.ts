@@ -1,6 +1,7 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import { getOrCreate, groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
+import { absolutePath } from "../base/paths";
 import type { Document } from "../corpus/document";
 import type { AnnotatedFile, Problem, ReadOptions } from "./annotatedFile";
 import { extensionOf } from "./fileNames";
@@ -34,8 +35,8 @@ export function readCorpus(
   const byPath = new Map<string, AnnotatedFile>();
   const open = (path: string, readOptions: ReadOptions): AnnotatedFile | undefined => {
     const file =
-      byPath.get(resolve(path)) ?? (opener ? opener(path, readOptions) : openAnnotated(path, source, readOptions));
-    if (file) byPath.set(resolve(file.textPath), file).set(resolve(file.annotationPath), file);
+      byPath.get(absolutePath(path)) ?? (opener ? opener(path, readOptions) : openAnnotated(path, source, readOptions));
+    if (file) byPath.set(absolutePath(file.textPath), file).set(absolutePath(file.annotationPath), file);
     return file;
   };
   const opened = paths.flatMap((path) =>
@@ -120,7 +121,7 @@ function readFolder(folder: string, source: FileSource, options: ReadOptions, op
 
 /** An id that several files use gets the name of its folder or file before it. One that still repeats gets a number. */
 function withUniqueIds(files: readonly AnnotatedFile[]): AnnotatedFile[] {
-  const uses = files.flatMap((file) => file.documents.map(({ id }) => ({ id, path: resolve(file.textPath) })));
+  const uses = files.flatMap((file) => file.documents.map(({ id }) => ({ id, path: absolutePath(file.textPath) })));
   const qualifiers = new Map<string, (path: string) => string>();
   for (const [id, sharing] of groupBy(uses, (use) => use.id)) {
     const differIn = (name: (path: string) => string): boolean =>
@@ -132,7 +133,7 @@ function withUniqueIds(files: readonly AnnotatedFile[]): AnnotatedFile[] {
   return files.map((file) => {
     const documents = file.documents.map((document) => {
       const qualifier = document.origin ? undefined : qualifiers.get(document.id);
-      const base = qualifier ? `${qualifier(resolve(file.textPath))}/${document.id}` : document.id;
+      const base = qualifier ? `${qualifier(absolutePath(file.textPath))}/${document.id}` : document.id;
       let id = base;
       while (taken.has(id)) id = `${base}~${taken.set(base, taken.get(base)! + 1).get(base)}`;
       taken.set(id, 1);

@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { messageOf, UserError } from "../base/errors";
-import { isAtOrUnder, projectPath, withLowerDrive } from "../base/paths";
+import { absolutePath, isAtOrUnder, projectPath } from "../base/paths";
 import { CONFIG_NAME, updateConfig } from "../config/config";
 import { takeBack } from "../editing/inverse";
 import type { Step } from "../editing/step";
@@ -66,7 +66,7 @@ export class Service extends EventEmitter<Events> {
   private lastAction: Promise<unknown> = Promise.resolve();
   private readonly recovered = new WeakSet<Project>();
   private readonly partialUndo = new PartialUndo();
-  private readonly editedTexts: EditedTexts;
+  readonly editedTexts: EditedTexts;
   private isActing = false;
 
   constructor({ host, folders, trusted, settings, versionedEdits, startPredictor }: ServiceOptions) {
@@ -102,7 +102,7 @@ export class Service extends EventEmitter<Events> {
   get activeModel(): string | undefined {
     const { project } = this;
     const named = project?.config.model;
-    return project && named !== undefined ? withLowerDrive(resolve(project.root, named)) : undefined;
+    return project && named !== undefined ? absolutePath(project.root, named) : undefined;
   }
 
   reviewOf(corpus: Corpus): Review {
@@ -216,7 +216,7 @@ export class Service extends EventEmitter<Events> {
     if (!this.trusted) throw new UserError("A model cannot be loaded in an untrusted workspace.", "Trust it first.");
     if (!root) throw new UserError("There is no project to name the model in.", "Open a folder or a corpus file.");
     // A folder that is no model is refused here, before nestling.json is touched.
-    if (directory !== undefined) await this.model.replaceWith(withLowerDrive(directory));
+    if (directory !== undefined) await this.model.replaceWith(absolutePath(directory));
     const inside = directory !== undefined && isAtOrUnder(directory, root);
     updateConfig(root, ["model"], inside ? projectPath(root, directory) : directory);
     this.followConfig();

@@ -1,6 +1,5 @@
-import { resolve } from "node:path";
 import { UserError } from "../base/errors";
-import { projectPath, withLowerDrive } from "../base/paths";
+import { absolutePath, projectPath } from "../base/paths";
 import { writeWhole } from "../base/writing";
 import { projectFiles } from "../config/projectFiles";
 import type { AnnotatedFile } from "../formats/annotatedFile";
@@ -66,9 +65,7 @@ function mergeTexts(project: Project, path: string, versions: Versions): Merged 
     const files = {
       ...projectFiles,
       read: (each: string) =>
-        withLowerDrive(resolve(each)) === path
-          ? ({ text, encoding: "utf8", bom: false } as const)
-          : projectFiles.read(each),
+        absolutePath(each) === path ? ({ text, encoding: "utf8", bom: false } as const) : projectFiles.read(each),
     };
     const file = openAnnotated(path, files, { ...project.readOptions, format });
     if (!file || !["conll", "jsonl"].includes(file.format) || file.problems.some(({ code }) => code === UNREADABLE))

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { getOrCreate, sameItems } from "../base/collections";
 import { UserError } from "../base/errors";
-import { isAtOrUnder, projectPath, stampOnDisk, withLowerDrive } from "../base/paths";
+import { absolutePath, isAtOrUnder, projectPath, stampOnDisk } from "../base/paths";
 import { CONFIG_NAME, editableCorpora, loadConfig, readOptionsOf, type Config } from "../config/config";
 import { configSchema } from "../config/schema";
 import { PROJECT_FOLDER } from "../decisions/folder";
@@ -117,7 +117,7 @@ export class Project {
 
   /** The files and folders of each corpus in nestling.json, as far as they lie in this project. */
   get corpora(): string[][] {
-    return editableCorpora(this.root, this.config).map((parts) => parts.map(withLowerDrive));
+    return editableCorpora(this.root, this.config).map((parts) => parts.map((part) => absolutePath(part)));
   }
 
   configuredCorpusOf(path: string): string[] | undefined {

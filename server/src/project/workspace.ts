@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { getOrCreate } from "../base/collections";
 import { UserError } from "../base/errors";
-import { isAtOrUnder, stampOnDisk, withLowerDrive } from "../base/paths";
+import { absolutePath, isAtOrUnder, stampOnDisk } from "../base/paths";
 import { CONFIG_NAME, findRoot } from "../config/config";
 import type { AnnotatedFile, ReadOptions } from "../formats/annotatedFile";
 import { projectFiles } from "../config/projectFiles";
@@ -52,7 +52,7 @@ export class Workspace extends EventEmitter<{ change: [] }> {
    * @param options How to read it from now on, beyond what its project says.
    */
   fileAt(given: string, options?: ReadOptions): AnnotatedFile | undefined {
-    const path = options ? withLowerDrive(resolve(given)) : given;
+    const path = options ? absolutePath(given) : given;
     if (options) this.stated.set(path, { options });
     const file = this.readings.get(path);
     if (options && file)
@@ -80,7 +80,7 @@ export class Workspace extends EventEmitter<{ change: [] }> {
 
   /** That of a file, or of the files in a folder, as a command is given them. */
   projectAt(given: string): Project {
-    const path = withLowerDrive(resolve(given));
+    const path = absolutePath(given);
     return this.projectOf(this.files.list(path) ? join(path, CONFIG_NAME) : path);
   }
 

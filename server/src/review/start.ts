@@ -1,6 +1,6 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { UserError } from "../base/errors";
-import { foldersAbove, isAtOrUnder, withLowerDrive } from "../base/paths";
+import { absolutePath, foldersAbove, isAtOrUnder } from "../base/paths";
 import { diskFiles } from "../formats/files";
 import type { Corpus } from "../project/corpus";
 import type { LabelledFiles } from "../project/read";
@@ -8,7 +8,7 @@ import { Workspace } from "../project/workspace";
 
 /** Files that have no project yet get one in the folder that holds them all. */
 export function workspaceFor(paths: readonly string[]): Workspace {
-  const folders = paths.map((path) => withLowerDrive(diskFiles.list(path) ? resolve(path) : dirname(resolve(path))));
+  const folders = paths.map((path) => (diskFiles.list(path) ? absolutePath(path) : dirname(absolutePath(path))));
   const around = [folders[0]!, ...foldersAbove(folders[0]!)].find((each) =>
     folders.every((folder) => isAtOrUnder(folder, each)),
   );

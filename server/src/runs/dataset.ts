@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../base/errors";
+import { absolutePath } from "../base/paths";
 import { readStored, writeStored } from "../base/storedJson";
 import { flatten, sentencesOf, type LabelledSentence } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
@@ -64,7 +65,7 @@ export function readDataset(request: RunRequest): Dataset {
   const [given, devFiles, testFiles] = [read(request.train), read(request.dev), read(request.test)];
   // A folder may hold all the splits of its project.
   const isMeant = ({ split, textPath }: LabelledFile): boolean =>
-    split === "train" || request.train.some((path) => resolve(path) === textPath);
+    split === "train" || request.train.some((path) => absolutePath(path) === textPath);
   const trainFiles = given.some(({ split }) => split === "train") ? given.filter(isMeant) : given;
   if (trainFiles.length < given.length)
     notices.add(`Left ${counted(given.length - trainFiles.length, "dev or test file")} out of training.`);

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { absolutePath } from "../../../server/src/base/paths";
 import { cancelRun } from "../../../server/src/runs/control";
 import { nestling } from "../../support/cli";
 import { folderWith } from "../../support/folder";
@@ -114,7 +115,7 @@ test("a file is scored against another annotation, and an error is found again a
   const labelled = "Bank B-ORG\nof I-ORG\nNorway I-ORG|B-LOC\nlends O\n";
   const folder = folderWith({ "a.conll": labelled, "b.conll": labelled.replace("B-LOC", "B-PER") });
   const { ask } = await panelOn(folder);
-  const path = join(folder, "a.conll");
+  const path = absolutePath(folder, "a.conll");
   const { scores, errors } = await ask("evaluateFile", { path, against: join(folder, "b.conll") });
   expect([scores.within.f1.value, scores.out.f1.value]).toEqual([0, 1]);
   expect(errors.groups.map(({ side, kind }) => `${side} ${kind}`)).toEqual(["false wrong-type", "missed wrong-type"]);
@@ -123,6 +124,16 @@ test("a file is scored against another annotation, and an error is found again a
   const place = await ask("locate", { ...errors.sentences[0], ...errors.groups[0].errors[0].entity });
   expect(place).toEqual({ path, start: { line: 5, character: 0 }, end: { line: 5, character: 6 } });
   await expect(ask("evaluateFile", { path })).rejects.toThrow("No model is active");
+});
+
+test("a finished run whose dev F1 stayed at 0 says so, and another does not", async () => {
+  const { train, runs } = await panelOn(folderWith({ ...tinyCorpus, "other.conll": "Easter B-EVT\ncame O\n" }));
+  await train({ train: files.train, dev: ["other.conll"], epochs: 1 });
+  await train({ train: files.train, dev: files.test });
+  expect((await runs()).map(({ state, message }) => [state, message])).toEqual([
+    ["finished", undefined],
+    ["finished", expect.stringContaining("builtin-1 has learnt nothing")],
+  ]);
 });
 
 test("a launch that cannot work says why and writes nothing", async () => {

@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises";
 import lockfile from "proper-lockfile";
 import type { errors, RequestInit, Response } from "undici";
 import { codeOf, messageOf, UserError } from "../../base/errors";
-import { writeWhole } from "../../base/writing";
+import { rename, writeWhole } from "../../base/writing";
 import { hubToken, referenceOf, repositoryOf, snapshotOf } from "./hubCache";
 
 export interface DownloadOptions {
@@ -129,7 +129,7 @@ async function fetchBlob(blob: string, remote: RemoteFile, send: Send, options: 
       fs.rmSync(partial);
       throw new UserError(`${remote.name} arrived damaged from ${endpoint()}, and was discarded.`, "Try again.");
     }
-    fs.renameSync(partial, blob);
+    rename(partial, blob);
   } finally {
     await release().catch(() => undefined);
   }
