@@ -4,7 +4,7 @@ import { Lexicon } from "../../server/src/ranking/lexicon";
 import { sentence } from "../support/sentences";
 
 const lookUp = (lexicon: Lexicon, tokens: string[]) =>
-  lexicon.phrases.matches(tokens).map(({ start, end, usage }) => ({
+  lexicon.phrases.matches(lexicon.words.of(tokens)).map(({ start, end, usage }) => ({
     text: tokens.slice(start, end).join(" "),
     labels: Object.fromEntries(usage.labels),
     occurrences: usage.occurrences,
@@ -40,7 +40,7 @@ test("adding and removing sentences in any order equals building afresh", () => 
       if (removes) lexicon.remove(held.splice(0, 1));
       held.push(sentence(markup.join(" ")));
       lexicon.add(held.slice(-1));
-      if (looksUp) lexicon.phrases.matches(probe);
+      if (looksUp) lexicon.phrases.matches(lexicon.words.of(probe));
     }
     expect(lookUp(lexicon, probe)).toEqual(lookUp(Lexicon.from(held), probe));
   });

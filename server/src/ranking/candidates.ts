@@ -1,7 +1,8 @@
 import type { Span } from "../corpus/span";
 import { LONGEST_NAME } from "./names";
+import type { OuterContext } from "./outerContext";
 import type { OuterText } from "./outerText";
-import { SpanContext, spanSignalNames, typeSignalNames, type OuterContext } from "./signals";
+import { SpanContext, spanSignalNames, typeSignalNames } from "./signals";
 import { TRAITS, traitsOf } from "./traits";
 import type { Prior } from "./weights";
 

@@ -12,7 +12,7 @@ export function describeEvidence(
 ): string[] {
   const { type, start, end, outer } = suggestion;
   const [spelt, stemmed] = [lexicon.phrases, lexicon.stemmed].map((phrases) =>
-    phrases.usageOf(tokens.slice(start, end)),
+    phrases.usageOf(lexicon.words.of(tokens.slice(start, end))),
   );
   const probability = predictions?.find((prediction) => sameEntity(prediction, suggestion))?.probability;
   const reasons: string[] = [];

@@ -19,7 +19,7 @@ export interface Lesson extends OuterText {
 
 const BULK_WEIGHT = 0.2;
 /** How far the answers may move the weight of a signal, and the trust in a model. */
-const [SIGNAL_VARIANCE, TRUST_VARIANCE] = [0.03, 0.05];
+const [SIGNAL_VARIANCE, TRUST_VARIANCE] = [0.15, 0.05];
 /** Each lesson is fitted so many times, and then so many earlier ones are fitted again. */
 const [PASSES, REVISITS] = [2, 12];
 /** A wrong candidate that is given less than this has nothing to teach. */

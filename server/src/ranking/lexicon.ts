@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { LabelledSentence } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
-import { Phrases, storedUsageSchema } from "./phrases";
-import { stem } from "./stem";
+import { outermost } from "../corpus/nesting";
+import { Phrases, storedUsageSchema, type Counted } from "./phrases";
 import { storedWordsSchema, Words } from "./words";
 
 const VERSION = 1;
@@ -22,15 +22,14 @@ export type StoredLexicon = z.infer<typeof storedSchema>;
 export class Lexicon {
   /** How many sentences have been counted or uncounted so far. */
   changes = 0;
-  private readonly sentences = new Set<LabelledSentence>();
+  private readonly sentences = new Map<LabelledSentence, Counted>();
   /** The fingerprints of the sentences behind a restored lexicon, so that adding them again counts nothing twice. */
   private restored = new Set<string>();
-  private readonly stems = new Map<string, string>();
   readonly words = new Words();
   /** Entities as they are spelt. */
-  readonly phrases = new Phrases(this.sentences);
+  readonly phrases = new Phrases(this.sentences, ({ text }) => text);
   /** The same across letter case and inflection. */
-  readonly stemmed = new Phrases(this.sentences, (token) => this.stemOf(token));
+  readonly stemmed = new Phrases(this.sentences, ({ stem }) => stem);
 
   static from(sentences: Iterable<LabelledSentence>): Lexicon {
     const lexicon = new Lexicon();
@@ -52,14 +51,18 @@ export class Lexicon {
   add(sentences: Iterable<LabelledSentence>): void {
     for (const sentence of sentences) {
       if (this.sentences.has(sentence)) continue;
-      this.sentences.add(sentence);
+      const entities = outermost(sentence.entities).sort((a, b) => a.start - b.start);
+      this.sentences.set(sentence, { words: this.words.of(sentence.tokens), outermost: entities });
       this.tally(sentence, 1);
     }
   }
 
   /** Takes the same objects that were added. */
   remove(sentences: Iterable<LabelledSentence>): void {
-    for (const sentence of sentences) if (this.sentences.delete(sentence)) this.tally(sentence, -1);
+    for (const sentence of sentences) {
+      if (this.sentences.has(sentence)) this.tally(sentence, -1);
+      this.sentences.delete(sentence);
+    }
   }
 
   /** Whether a restored lexicon has counted this sentence. */
@@ -73,21 +76,16 @@ export class Lexicon {
       phrases: this.phrases.store(),
       stemmed: this.stemmed.store(),
       words: this.words.store(),
-      sentences: [...new Set([...this.restored, ...[...this.sentences].map(fingerprintOf)])],
+      sentences: [...new Set([...this.restored, ...[...this.sentences.keys()].map(fingerprintOf)])],
     };
   }
 
   private tally(sentence: LabelledSentence, change: 1 | -1): void {
     if (this.wasBuiltFrom(sentence)) return;
     this.changes++;
-    this.phrases.tally(sentence, change);
-    this.stemmed.tally(sentence, change);
-    this.words.tally(sentence, change);
-  }
-
-  stemOf(token: string): string {
-    let key = this.stems.get(token);
-    if (key === undefined) this.stems.set(token, (key = stem(token)));
-    return key;
+    const counted = this.sentences.get(sentence)!;
+    this.phrases.tally(counted, change);
+    this.stemmed.tally(counted, change);
+    this.words.tally(counted.words, counted.outermost, change);
   }
 }

@@ -1,4 +1,5 @@
 import type { Lexicon } from "./lexicon";
+import { hashOf, type Word } from "./words";
 
 /** How many different names have something in common, and how many of them point to each type. */
 export interface Tally {
@@ -29,11 +30,12 @@ export class Names {
   readonly total: Tally = { all: 0, types: [], typed: 0 };
   /** In alphabetical order. */
   readonly types: readonly string[];
+  /** Of all names, by the index in `types`, and 0 for the index past them. */
+  readonly shares: readonly number[];
   /** Wide enough for nearly all names, also where each character is a token. */
   readonly usualWidth: number;
   private readonly indexes: ReadonlyMap<string | undefined, number>;
-  private readonly shapes = new Map<string, string>();
-  private readonly tallies = new Map<Heading, Map<string, Tally>>();
+  private readonly tallies = new Map<Heading, Map<number, Tally>>();
 
   constructor(private readonly lexicon: Lexicon) {
     const widths: number[] = [];
@@ -42,12 +44,13 @@ export class Names {
     this.indexes = new Map(this.types.map((type, index) => [type, index]));
     for (const [words, labels] of phrases) {
       widths.push(words.length);
-      for (const [type] of labels) this.file(words, type);
+      for (const [type] of labels) this.file(lexicon.words.of(words), type);
     }
+    this.shares = [...this.total.types, 0].map((count) => count / (this.total.all + 1));
     this.usualWidth = widths.sort((a, b) => a - b)[Math.floor(widths.length * 0.9)] ?? 0;
   }
 
-  under(heading: Heading, key: string): Readonly<Tally> {
+  under(heading: Heading, key: number): Readonly<Tally> {
     return this.tallies.get(heading)?.get(key) ?? NONE;
   }
 
@@ -56,50 +59,36 @@ export class Names {
     return this.indexes.get(type) ?? this.types.length;
   }
 
-  /** "Xx" for "Oslo", "X-9" for "IL-2". */
-  shapeOf(word: string): string {
-    let shape = this.shapes.get(word);
-    if (shape === undefined) {
-      shape = word
-        .replace(/[\p{Ll}\p{Lo}\p{M}]+/gu, "x")
-        .replace(/\p{Lu}+/gu, "X")
-        .replace(/\p{N}+/gu, "9")
-        .slice(0, 5);
-      this.shapes.set(word, shape);
-    }
-    return shape;
-  }
-
   /** The commonest type of these words where they stand alone, in any inflection. */
-  typeOf(words: readonly string[]): string | undefined {
+  typeOf(words: readonly Word[], start: number, end: number): string | undefined {
     let [best, most] = [undefined as string | undefined, 0];
-    for (const [type, count] of this.lexicon.stemmed.usageOf(words)?.labels ?? []) {
+    for (const [type, count] of this.lexicon.stemmed.usageOf(words, start, end)?.labels ?? []) {
       if (count > most || (count === most && type < best!)) [best, most] = [type, count];
     }
     return best;
   }
 
-  private file(words: readonly string[], type: string): void {
-    const stems = words.map((word) => this.lexicon.stemOf(word));
+  private file(words: readonly Word[], type: string): void {
+    const { length } = words;
     this.count(this.total, type);
-    this.note("first", stems[0]!, type);
-    this.note("last", stems.at(-1)!, type);
-    this.note("ending", endingOf(words.at(-1)!), type);
-    this.note("shape", joinShapes(words.map((word) => this.shapeOf(word))), type);
-    this.note("width", String(words.length), type);
-    for (const stem of stems) this.note("word", stem, type);
-    for (let cut = 1; cut < Math.min(words.length, LONGEST_NAME); cut++) {
-      const [left, right] = [this.typeOf(words.slice(0, cut)), this.typeOf(words.slice(cut))];
-      this.note("opening", stems.slice(0, cut).join(" "), right);
-      this.note("before", stems[cut - 1]!, right);
-      this.note("closing", stems.slice(cut).join(" "), left);
-      this.note("after", stems[cut]!, left);
+    this.note("first", words[0]!.hashes.stem, type);
+    this.note("last", words[length - 1]!.hashes.stem, type);
+    this.note("ending", words[length - 1]!.hashes.ending, type);
+    this.note("shape", hashOf("shape", words), type);
+    this.note("width", length, type);
+    for (const { hashes } of words) this.note("word", hashes.stem, type);
+    for (let cut = 1; cut < Math.min(length, LONGEST_NAME); cut++) {
+      const [left, right] = [this.typeOf(words, 0, cut), this.typeOf(words, cut, length)];
+      this.note("opening", hashOf("stem", words, 0, cut), right);
+      this.note("before", words[cut - 1]!.hashes.stem, right);
+      this.note("closing", hashOf("stem", words, cut, length), left);
+      this.note("after", words[cut]!.hashes.stem, left);
     }
   }
 
-  private note(heading: Heading, key: string, type: string | undefined): void {
+  private note(heading: Heading, key: number, type: string | undefined): void {
     let tallies = this.tallies.get(heading);
-    if (!tallies) this.tallies.set(heading, (tallies = new Map<string, Tally>()));
+    if (!tallies) this.tallies.set(heading, (tallies = new Map<number, Tally>()));
     let tally = tallies.get(key);
     if (!tally) tallies.set(key, (tally = { all: 0, types: [], typed: 0 }));
     this.count(tally, type);
@@ -109,19 +98,11 @@ export class Names {
     tally.all++;
     if (type === undefined) return;
     const index = this.indexOf(type);
-    tally.types[index] = (tally.types[index] ?? 0) + 1;
+    while (tally.types.length <= index) tally.types.push(0);
+    tally.types[index]!++;
     tally.typed++;
   }
 }
 
 /** A label beyond this is a mistake in the file, and must not cost the square of its length. */
 export const LONGEST_NAME = 60;
-
-export function endingOf(word: string): string {
-  return word.slice(-3).toLowerCase();
-}
-
-/** Words of one shape in a row count as two at most. */
-export function joinShapes(shapes: readonly string[]): string {
-  return shapes.filter((shape, index) => shape !== shapes[index - 2] || shape !== shapes[index - 1]).join(" ");
-}

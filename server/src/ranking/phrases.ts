@@ -1,13 +1,20 @@
 import { z } from "zod";
-import type { LabelledSentence } from "../corpus/document";
-import { outermost } from "../corpus/nesting";
-import type { Span } from "../corpus/span";
-import { SpanIndex } from "./spanIndex";
+import type { Entity, Span } from "../corpus/span";
+import type { Word } from "./words";
+
+/** A sentence as the lexicon counts it. */
+export interface Counted {
+  readonly words: readonly Word[];
+  /** By their starts. */
+  readonly outermost: readonly Entity[];
+}
 
 /** What a corpus's outermost labels say about a phrase. */
 export interface Usage {
   /** How often it is labelled, by type. */
   readonly labels: ReadonlyMap<string, number>;
+  /** With any type. */
+  readonly labelled: number;
   /** How often it could have been. */
   readonly occurrences: number;
 }
@@ -31,14 +38,22 @@ const NO_LABELS = new Map<string, number>();
 /** A node of a trie over tokens. */
 class Phrase implements Usage {
   labels = NO_LABELS;
+  labelled = 0;
   occurrences = 0;
   /** Whether `occurrences` is being kept. That starts after the phrase is first labelled. */
   counted = false;
   longer: Map<string, Phrase> | undefined;
 
+  followedBy(key: string): Phrase {
+    let phrase = this.longer?.get(key);
+    if (!phrase) (this.longer ??= new Map()).set(key, (phrase = new Phrase()));
+    return phrase;
+  }
+
   label(type: string, change: number): void {
     if (this.labels === NO_LABELS) this.labels = new Map();
     const count = (this.labels.get(type) ?? 0) + change;
+    this.labelled += change;
     if (count > 0) this.labels.set(type, count);
     else this.labels.delete(type);
   }
@@ -55,47 +70,51 @@ export class Phrases {
   /** The number of labels in all. */
   total = 0;
   private readonly root = new Phrase();
-  /** With the key of each one's first token. */
-  private readonly uncounted = new Map<Phrase, string>();
+  private readonly uncounted = new Set<Phrase>();
+  private hasCounted = false;
 
   /**
    * @param sentences All that have been tallied. The owner keeps it up to date.
-   * @param keyOf Tokens with the same key count as the same.
+   * @param keyOf Words with the same key count as the same.
    */
   constructor(
-    private readonly sentences: Iterable<LabelledSentence>,
-    private readonly keyOf: (token: string) => string = (token) => token,
+    private readonly sentences: ReadonlyMap<unknown, Counted>,
+    private readonly keyOf: (word: Word) => string,
   ) {}
 
-  tally(sentence: LabelledSentence, change: 1 | -1): void {
-    for (const { start, end, type } of outermost(sentence.entities)) {
-      const keys = sentence.tokens.slice(start, end).map(this.keyOf);
-      const phrase = this.phraseFor(keys);
+  tally(sentence: Counted, change: 1 | -1): void {
+    for (const { start, end, type } of sentence.outermost) {
+      let phrase = this.root;
+      for (let at = start; at < end; at++) phrase = phrase.followedBy(this.keyOf(sentence.words[at]!));
       phrase.label(type, change);
       this.total += change;
-      if (!phrase.counted) this.uncounted.set(phrase, keys[0]!);
+      if (!phrase.counted) this.uncounted.add(phrase);
     }
-    this.countOccurrences(sentence, change, (phrase) => phrase.counted);
+    if (this.hasCounted) this.countOccurrences(sentence, change, true);
   }
 
-  matches(tokens: readonly string[]): PhraseMatch[] {
+  matches(words: readonly Word[]): PhraseMatch[] {
     this.countNewPhrases();
     const matches: PhraseMatch[] = [];
-    this.walk(tokens, (usage, start, end) => {
-      if (usage.labels.size > 0) matches.push({ start, end, usage });
-    });
+    for (let start = 0; start < words.length; start++) {
+      let usage: Phrase | undefined = this.root;
+      for (let end = start + 1; usage && end <= words.length; end++) {
+        usage = usage.longer?.get(this.keyOf(words[end - 1]!));
+        if (usage?.labels.size) matches.push({ start, end, usage });
+      }
+    }
     return matches;
   }
 
   /** Undefined for a phrase that is never labelled. */
-  usageOf(tokens: readonly string[]): Usage | undefined {
+  usageOf(words: readonly Word[], start = 0, end = words.length): Usage | undefined {
     let phrase: Phrase | undefined = this.root;
-    for (const token of tokens) phrase = phrase?.longer?.get(this.keyOf(token));
+    for (let at = start; phrase && at < end; at++) phrase = phrase.longer?.get(this.keyOf(words[at]!));
     return phrase?.labels.size ? phrase : undefined;
   }
 
   /** The number of different words that follow this one at the start of a phrase, for each word that starts any. */
-  versatilityOf(word: string): number {
+  versatilityOf(word: Word): number {
     const firstWords = this.root.longer;
     return (firstWords?.get(this.keyOf(word))?.longer?.size ?? 0) / ((firstWords?.size ?? 0) + SMALL_CORPUS_WORDS);
   }
@@ -114,7 +133,8 @@ export class Phrases {
   restore(stored: readonly StoredUsage[]): void {
     for (const usage of stored) {
       const [keys, labels] = usage;
-      this.phraseFor(keys).restore(usage);
+      keys.reduce((phrase, key) => phrase.followedBy(key), this.root).restore(usage);
+      this.hasCounted = true;
       for (const [, count] of labels) this.total += count;
     }
   }
@@ -122,42 +142,25 @@ export class Phrases {
   /** A phrase that is labelled for the first time may occur in any earlier sentence. One pass serves them all. */
   private countNewPhrases(): void {
     if (this.uncounted.size === 0) return;
-    const firstKeys = new Set(this.uncounted.values());
-    const mayStartOne = (token: string): boolean => firstKeys.has(this.keyOf(token));
-    for (const sentence of this.sentences) {
-      if (sentence.tokens.some(mayStartOne)) this.countOccurrences(sentence, 1, (phrase) => this.uncounted.has(phrase));
-    }
-    for (const phrase of this.uncounted.keys()) phrase.counted = true;
+    for (const sentence of this.sentences.values()) this.countOccurrences(sentence, 1, false);
+    for (const phrase of this.uncounted) phrase.counted = true;
     this.uncounted.clear();
+    this.hasCounted = true;
   }
 
-  private countOccurrences(sentence: LabelledSentence, change: number, wanted: (phrase: Phrase) => boolean): void {
-    let entities: SpanIndex<Span> | undefined;
-    this.walk(sentence.tokens, (phrase, start, end) => {
-      if (!wanted(phrase)) return;
-      entities ??= new SpanIndex(sentence.entities);
-      if (!entities.parentOf({ start, end })) phrase.occurrences += change;
-    });
-  }
-
-  private walk(tokens: readonly string[], visit: (phrase: Phrase, start: number, end: number) => void): void {
-    const keys = tokens.map(this.keyOf);
-    for (let start = 0; start < keys.length; start++) {
+  private countOccurrences({ words, outermost }: Counted, change: number, ofCounted: boolean): void {
+    // A span that begins here and ends by `reach` lies strictly inside an entity.
+    for (let start = 0, next = 0, reach = 0; start < words.length; start++) {
+      let ownEnd = 0;
+      while (outermost[next]?.start === start) ownEnd = Math.max(ownEnd, outermost[next++]!.end);
+      reach = Math.max(reach, ownEnd - 1);
       let phrase: Phrase | undefined = this.root;
-      for (let end = start + 1; phrase && end <= keys.length; end++) {
-        phrase = phrase.longer?.get(keys[end - 1]!);
-        if (phrase) visit(phrase, start, end);
+      for (let end = start + 1; phrase && end <= words.length; end++) {
+        phrase = phrase.longer?.get(this.keyOf(words[end - 1]!));
+        if (!phrase || end <= reach) continue;
+        if (ofCounted ? phrase.counted : !phrase.counted && this.uncounted.has(phrase)) phrase.occurrences += change;
       }
+      reach = Math.max(reach, ownEnd);
     }
-  }
-
-  private phraseFor(keys: readonly string[]): Phrase {
-    let phrase = this.root;
-    for (const key of keys) {
-      const longer = (phrase.longer ??= new Map<string, Phrase>());
-      phrase = longer.get(key) ?? new Phrase();
-      longer.set(key, phrase);
-    }
-    return phrase;
   }
 }

@@ -8,8 +8,8 @@ import { Candidates } from "./candidates";
 import { Learner, type Lesson } from "./learner";
 import type { Lexicon } from "./lexicon";
 import { Names } from "./names";
+import { OuterContext } from "./outerContext";
 import { inside, keyOf, outerText, type OuterText } from "./outerText";
-import { OuterContext } from "./signals";
 import { SpanIndex } from "./spanIndex";
 import { defaultPrior, inOrder, sigmoid, type Prior } from "./weights";
 
@@ -51,6 +51,8 @@ export interface RankerOptions {
 
 /** Scores what may lie inside outer entities. Every suggestion in Nestling comes from `suggest`. */
 export class Ranker {
+  /** Those that it has learnt. */
+  lessons: readonly Lesson[] = [];
   private readonly names: Names;
   private readonly prior: Prior<number[]>;
   private readonly trust: number;
@@ -61,7 +63,6 @@ export class Ranker {
   /** The learner tells outer entities apart by these objects, so they never leave. */
   private readonly taught = new Map<string, Candidates>();
   private learner: Learner;
-  private lessons: readonly Lesson[] = [];
 
   /** Make a new one when the lexicon has changed. */
   constructor(

@@ -1,59 +1,12 @@
 /** The numbers that the prior weighs. None names a word, a type or a language, and all come from flat labels. */
 import { crosses, isStrictlyInside, sameSpan, type Span } from "../corpus/span";
-import type { Lexicon } from "./lexicon";
-import { endingOf, joinShapes, type Names, type Tally } from "./names";
-import type { OuterText } from "./outerText";
-import type { PhraseMatch, Usage } from "./phrases";
+import { Others, type LeftEdge, type OuterContext, type RightEdge } from "./outerContext";
+import type { Usage } from "./phrases";
+import { hashOf, type Word } from "./words";
 
 const [TYPICAL_LABELS, MOST_LABELS] = [20_000, 100];
 const FUNCTION_WORD_SHARE = 0.8;
 const TITLE_VERSATILITY = 0.015;
-
-/** What the lexicon knows of one outer entity's words. */
-export class OuterContext {
-  readonly stems: readonly string[];
-  readonly shapes: readonly string[];
-  readonly spelt: readonly PhraseMatch[];
-  readonly stemmed: readonly PhraseMatch[];
-  /** 1 if the lexicon has counted this very name, which says nothing about its own parts. */
-  readonly own: number;
-
-  constructor(
-    readonly outer: OuterText,
-    readonly lexicon: Lexicon,
-    readonly names: Names,
-  ) {
-    const { words, type } = outer;
-    const isPart = ({ start, end }: Span): boolean => end - start < words.length;
-    this.stems = words.map((word) => lexicon.stemOf(word));
-    this.shapes = words.map((word) => names.shapeOf(word));
-    this.spelt = lexicon.phrases.matches(words).filter(isPart);
-    this.stemmed = lexicon.stemmed.matches(words).filter(isPart);
-    this.own = Number(lexicon.phrases.usageOf(words)?.labels.has(type) ?? false);
-  }
-}
-
-/** A tally without the outer entity's own part in it. */
-class Others {
-  readonly all: number;
-
-  constructor(
-    private readonly tally: Readonly<Tally>,
-    private readonly own: number,
-    private readonly ownType: number | undefined,
-  ) {
-    this.all = Math.max(0, tally.all - own);
-  }
-
-  of(type: number): number {
-    return Math.max(0, (this.tally.types[type] ?? 0) - (type === this.ownType ? this.own : 0));
-  }
-
-  /** The share of those that point to any type, shrunk towards 0 where they are few. */
-  get typed(): number {
-    return Math.max(0, this.tally.typed - (this.ownType === undefined ? 0 : this.own)) / (this.all + 2);
-  }
-}
 
 /** One span inside an outer entity. */
 export class SpanContext {
@@ -61,40 +14,26 @@ export class SpanContext {
   readonly stemmed: Usage | undefined;
   readonly isPrefix: boolean;
   readonly isSuffix: boolean;
-  /** The names that share a mark with it, and those that share the words on its left and on its right. */
-  private readonly alike: Record<"first" | "last" | "ending" | "shape" | "width" | "word", Others>;
-  private readonly framed: Record<"opening" | "closing" | "before" | "after", Others>;
+  private readonly left: LeftEdge;
+  private readonly right: RightEdge;
+  /** The names of its shape, and those of its width. */
+  private readonly ofShape: Others;
+  private readonly ofWidth: number;
 
   constructor(
     private readonly context: OuterContext,
     private readonly span: Span,
   ) {
-    const { outer, stems, shapes, names, own } = context;
+    const { words, names } = context;
     const { start, end } = span;
     this.spelt = context.spelt.find((match) => sameSpan(match, span))?.usage;
     this.stemmed = context.stemmed.find((match) => sameSpan(match, span))?.usage;
     this.isPrefix = start === 0;
-    this.isSuffix = end === stems.length;
-    const outerType = names.indexOf(outer.type);
-    const [ownStart, ownEnd] = [this.isPrefix ? own : 0, this.isSuffix ? own : 0];
-    this.alike = {
-      first: new Others(names.under("first", stems[start]!), ownStart, outerType),
-      last: new Others(names.under("last", stems[end - 1]!), ownEnd, outerType),
-      ending: new Others(names.under("ending", endingOf(outer.words[end - 1]!)), ownEnd, outerType),
-      shape: new Others(names.under("shape", joinShapes(shapes.slice(start, end))), 0, undefined),
-      width: new Others(names.under("width", String(end - start)), 0, undefined),
-      word: new Others(names.under("word", stems[end - 1]!), own, outerType),
-    };
-    const [onRight, onLeft] = [outer.words.slice(start), outer.words.slice(0, end)].map((rest) => {
-      const type = names.typeOf(rest);
-      return type === undefined ? undefined : names.indexOf(type);
-    });
-    this.framed = {
-      opening: new Others(names.under("opening", stems.slice(0, start).join(" ")), own, onRight),
-      before: new Others(names.under("before", stems[start - 1] ?? ""), own, onRight),
-      closing: new Others(names.under("closing", stems.slice(end).join(" ")), own, onLeft),
-      after: new Others(names.under("after", stems[end] ?? ""), own, onLeft),
-    };
+    this.isSuffix = end === words.length;
+    this.left = context.leftEdges[start]!;
+    this.right = context.rightEdges[end - 1]!;
+    this.ofShape = new Others(names.under("shape", hashOf("shape", words, start, end)));
+    this.ofWidth = names.under("width", end - start).all;
   }
 
   /** The two types that suit the span's words best. */
@@ -107,61 +46,59 @@ export class SpanContext {
   }
 
   private affinity(type: number): number {
-    const { last, first, ending, word, shape } = this.alike;
-    const { before, after } = this.framed;
+    const { first, before } = this.left;
+    const { last, ending, word, after } = this.right;
     const share = (others: Others): number => this.typeShare(others, type);
     const framing = before.of(type) / (before.all + 2) + after.of(type) / (after.all + 2);
-    return 2 * share(last) + share(first) + share(ending) + share(word) + share(shape) + framing;
+    return 2 * share(last) + share(first) + share(ending) + share(word) + share(this.ofShape) + framing;
   }
 
   /** Whether it is an entity at all. */
   spanSignals(): Record<keyof typeof spanSignalNames, number> {
-    const { outer, lexicon, names, stems, shapes, stemmed, own } = this.context;
-    const { span, isPrefix, isSuffix, alike, framed } = this;
+    const { words, names, stemmed, own } = this.context;
+    const { span, isPrefix, isSuffix, left, right } = this;
     const { start, end } = span;
-    const { words } = outer;
-    const [first, last] = [lexicon.words.get(words[start]!), lexicon.words.get(words[end - 1]!)];
-    const previous = isPrefix ? undefined : lexicon.words.get(words[start - 1]!);
-    const next = isSuffix ? undefined : lexicon.words.get(words[end]!);
-    const hasCapital = (index: number): boolean => shapes[index]?.[0] === "X";
-    const isMark = (index: number): boolean => index in shapes && !/[Xx9]/.test(shapes[index]!);
+    const inner = words.slice(start, end);
+    const [first, last] = [words[start]!, words[end - 1]!];
+    const previous = isPrefix ? undefined : words[start - 1];
+    const next = isSuffix ? undefined : words[end];
     const mostShared = (relates: (match: Span) => boolean): number =>
-      Math.max(0, ...stemmed.filter(relates).map(({ usage }) => shareOf(usage)));
-    const text = stems.slice(start, end).join(" ");
-    const firstInNames = Math.max(0, names.under("word", stems[start]!).all - own);
+      stemmed.reduce((most, match) => (relates(match) ? Math.max(most, shareOf(match.usage)) : most), 0);
+    const text = hashOf("stem", inner);
+    const firstInNames = Math.max(0, names.under("word", first.hashes.stem).all - own);
     return {
       prefix: Number(isPrefix),
       suffix: Number(isSuffix),
       oneWord: Number(end - start === 1),
       width: Math.log(end - start),
       outerWidth: Math.log(words.length - 1),
-      usualWidth: Math.log((alike.width.all + 1) / (names.total.all + 2)) / 2,
-      usualShape: Math.log((alike.shape.all + 0.5) / (alike.width.all + 1)) / 2,
+      usualWidth: Math.log((this.ofWidth + 1) / (names.total.all + 2)) / 2,
+      usualShape: Math.log((this.ofShape.all + 0.5) / (this.ofWidth + 1)) / 2,
       firstWord: Math.log((first.first + 0.5) / (first.inside + 1)),
-      opensNames: Math.log((alike.first.all + 0.5) / (firstInNames + 1.5)),
-      closesNames: Math.log((alike.last.all + 0.5) / (alike.word.all + 1.5)),
-      closesManyNames: Math.log1p(alike.last.all) / 2,
+      opensNames: Math.log((left.first.all + 0.5) / (firstInNames + 1.5)),
+      closesNames: Math.log((right.last.all + 0.5) / (right.word.all + 1.5)),
+      closesManyNames: Math.log1p(right.last.all) / 2,
       firstIsCommon: outsideShare(first),
       lastIsCommon: outsideShare(last),
       previousIsCommon: previous ? outsideShare(previous) : 0,
       nextIsCommon: next ? outsideShare(next) : 0,
       wordBefore: previous ? Math.sqrt(previous.before / (previous.all + 1)) : 0,
       wordAfter: next ? Math.sqrt(next.after / (next.all + 1)) : 0,
-      namesFollow: Math.sqrt(framed.before.typed),
-      namesPrecede: Math.sqrt(framed.after.typed),
-      openingRecurs: Math.log1p(framed.opening.all) / 2,
-      closingRecurs: Math.log1p(framed.closing.all) / 2,
+      namesFollow: Math.sqrt(left.before.typed),
+      namesPrecede: Math.sqrt(right.after.typed),
+      openingRecurs: Math.log1p(left.opening.all) / 2,
+      closingRecurs: Math.log1p(right.closing.all) / 2,
       recursAsPart:
         Math.log1p(Math.max(0, names.under("opening", text).all + names.under("closing", text).all - own)) / 2,
-      capital: Number(shapes.slice(start, end).some((shape) => shape[0] === "X")),
-      capitalFirst: Number(hasCapital(start)),
-      capitalLast: Number(hasCapital(end - 1)),
-      cutsCapitals: Number(hasCapital(start) && hasCapital(start - 1)) + Number(hasCapital(end - 1) && hasCapital(end)),
-      capitalsBeside: Number(hasCapital(start - 1)) + Number(hasCapital(end)),
-      number: Number(words.slice(start, end).every((word) => /^[\d.,]+$/.test(word))),
-      markAtEdge: Number(isMark(start) || isMark(end - 1)),
-      markBeside: Number(isMark(start - 1)) + Number(isMark(end)),
-      anyShare: this.stemmed ? shareOf(this.stemmed) : 0,
+      capital: Number(inner.some(hasCapital)),
+      capitalFirst: Number(hasCapital(first)),
+      capitalLast: Number(hasCapital(last)),
+      cutsCapitals: Number(hasCapital(first) && hasCapital(previous)) + Number(hasCapital(last) && hasCapital(next)),
+      capitalsBeside: Number(hasCapital(previous)) + Number(hasCapital(next)),
+      number: Number(inner.every(({ text }) => /^[\d.,]+$/.test(text))),
+      markAtEdge: Number(isMark(first) || isMark(last)),
+      markBeside: Number(isMark(previous)) + Number(isMark(next)),
+      anyShare: shareOf(this.stemmed),
       shareOfLonger: mostShared((match) => isStrictlyInside(span, match)),
       shareOfCrossing: mostShared((match) => crosses(span, match)),
       shareOfShorter: mostShared((match) => isStrictlyInside(match, span)),
@@ -171,14 +108,13 @@ export class SpanContext {
 
   /** Whether it has this type. Without one, the signals of a type that nothing speaks for. */
   typeSignals(type: string | undefined): Record<keyof typeof typeSignalNames, number> {
-    const { outer, lexicon, shapes } = this.context;
-    const { alike, framed, isPrefix, isSuffix } = this;
+    const { outer, lexicon, words } = this.context;
+    const { left, right, isPrefix, isSuffix } = this;
     const { start, end } = this.span;
     const labelled = this.stemmed?.labels.get(type!) ?? 0;
     const hasOuterType = type === outer.type;
-    const isSetApart = !isPrefix && outsideShare(lexicon.words.get(outer.words[start - 1]!)) > FUNCTION_WORD_SHARE;
-    const isName = (shape: string): boolean => shape[0] === "X";
-    const opensName = isPrefix && end === 1 && shapes.slice(0, 2).every(isName);
+    const isSetApart = !isPrefix && outsideShare(words[start - 1]!) > FUNCTION_WORD_SHARE;
+    const opensName = isPrefix && end === 1 && words.slice(0, 2).every(hasCapital);
     const index = this.context.names.indexOf(type);
     const suits = (others: Others): number => Math.log(this.typeShare(others, index) + 0.01) / 2;
     return {
@@ -190,25 +126,24 @@ export class SpanContext {
       sameTypeApart: Number(hasOuterType && isSetApart),
       sameTypeSuffix: Number(hasOuterType && isSuffix),
       sameTypePrefix: Number(hasOuterType && isPrefix),
-      surname: Number(hasOuterType && isSuffix && shapes.every(isName)),
-      title: Number(hasOuterType && opensName && lexicon.phrases.versatilityOf(outer.words[0]!) > TITLE_VERSATILITY),
-      lastSuits: suits(alike.last),
-      firstSuits: suits(alike.first),
-      endingSuits: suits(alike.ending),
-      wordSuits: suits(alike.word),
-      shapeSuits: suits(alike.shape),
-      followsFrame: Math.sqrt(framed.before.of(index) / (framed.before.all + 2)),
-      precedesFrame: Math.sqrt(framed.after.of(index) / (framed.after.all + 2)),
+      surname: Number(hasOuterType && isSuffix && words.every(hasCapital)),
+      title: Number(hasOuterType && opensName && lexicon.phrases.versatilityOf(words[0]!) > TITLE_VERSATILITY),
+      lastSuits: suits(right.last),
+      firstSuits: suits(left.first),
+      endingSuits: suits(right.ending),
+      wordSuits: suits(right.word),
+      shapeSuits: suits(this.ofShape),
+      followsFrame: Math.sqrt(left.before.of(index) / (left.before.all + 2)),
+      precedesFrame: Math.sqrt(right.after.of(index) / (right.after.all + 2)),
       fillsFrame: Math.sqrt(
-        Math.max(...[framed.opening, framed.closing].map((others) => others.of(index) / (others.all + 2))),
+        Math.max(left.opening.of(index) / (left.opening.all + 2), right.closing.of(index) / (right.closing.all + 2)),
       ),
     };
   }
 
   /** Among these names, drawn towards the type's share of all names where they are few. */
   private typeShare(others: Others, type: number): number {
-    const { total } = this.context.names;
-    return (others.of(type) + (total.types[type] ?? 0) / (total.all + 1)) / (others.all + 1);
+    return (others.of(type) + this.context.names.shares[type]!) / (others.all + 1);
   }
 }
 
@@ -274,11 +209,19 @@ export const typeSignalNames = {
 
 /** The share of a text's stand-alone occurrences that have this type, or any. */
 function shareOf(usage: Usage | undefined, type?: string): number {
-  let labelled = 0;
-  for (const [each, count] of usage?.labels ?? []) if (type === undefined || each === type) labelled += count;
-  return Math.min(1, labelled / Math.max(usage?.occurrences ?? 0, 1));
+  if (!usage) return 0;
+  const labelled = type === undefined ? usage.labelled : (usage.labels.get(type) ?? 0);
+  return Math.min(1, labelled / Math.max(usage.occurrences, 1));
 }
 
-function outsideShare({ all, inside }: { all: number; inside: number }): number {
+function hasCapital(word: Word | undefined): boolean {
+  return word?.shape[0] === "X";
+}
+
+function isMark(word: Word | undefined): boolean {
+  return word !== undefined && !/[Xx9]/.test(word.shape);
+}
+
+function outsideShare({ all, inside }: Word): number {
   return (all - inside) / (all + 1);
 }

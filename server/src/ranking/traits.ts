@@ -1,7 +1,8 @@
 /** What a candidate has in common with others, by which one answer carries over to them. */
 import type { Span } from "../corpus/span";
-import { endingOf, joinShapes } from "./names";
-import type { OuterContext } from "./signals";
+import { hash, mix } from "../base/hashing";
+import type { OuterContext } from "./outerContext";
+import { hashOf } from "./words";
 
 /**
  * The prior variance of each trait's effect on the log-odds: on being an entity at all, and on having one type.
@@ -44,31 +45,30 @@ export const TRAITS = Object.keys(variances).length;
 export const entityVariances: readonly number[] = Object.values(variances).map(([entity]) => entity);
 export const typeVariances: readonly number[] = Object.values(variances).map(([, type]) => type);
 
-/** One hash for each kind of trait. Strings would cost more than all the learning. */
+/** One hash for each kind of trait. */
 export function traitsOf(context: OuterContext, { start, end }: Span): number[] {
-  const { outer, stems, shapes, names } = context;
-  const { words } = outer;
+  const { outer, words, names } = context;
   const type = hash(outer.type);
   const position = Number(start === 0) + 2 * Number(end === words.length);
-  const [before, first, last, after] = [start - 1, start, end - 1, end].map((at) => hash(stems[at] ?? "")) as Four;
-  const [left, head, tail, right] = [start - 1, start, end - 1, end].map((at) => hash(shapes[at] ?? "")) as Four;
-  const stemsOf = (from: number, to: number): number => mix(...stems.slice(from, to).map(hash));
-  const shapeOf = (from: number, to: number): number => hash(joinShapes(shapes.slice(from, to)));
-  const [text, opening, closing] = [stemsOf(start, end), stemsOf(0, start), stemsOf(end, words.length)];
-  const shape = shapeOf(start, end);
-  const known = hash(names.typeOf(words.slice(start, end)) ?? "");
+  const around = [start - 1, start, end - 1, end].map((at) => (at < 0 ? undefined : words.at(at)?.hashes));
+  const [before, first, last, after] = around.map((hashes) => hashes?.stem ?? 0) as Four;
+  const [left, head, tail, right] = around.map((hashes) => hashes?.shape ?? 0) as Four;
+  const text = hashOf("stem", words, start, end);
+  const [opening, closing] = [hashOf("stem", words, 0, start), hashOf("stem", words, end)];
+  const shape = hashOf("shape", words, start, end);
+  const known = hash(names.typeOf(words, start, end) ?? "");
   const traits: Record<keyof typeof variances, number> = {
     corpus: 0,
     outerType: type,
     position: mix(type, position),
-    width: mix(type, position, Math.min(end - start, 5), Math.min(words.length - end + start, 3)),
-    text: mix(...words.slice(start, end).map(hash)),
+    width: mix(mix(type, position), Math.min(end - start, 5), Math.min(words.length - end + start, 3)),
+    text: hashOf("text", words, start, end),
     stems: text,
     group: mix(text, type),
     first,
     last,
-    beginning: hash(stems[start]!.slice(0, 4)),
-    ending: hash(endingOf(words[end - 1]!)),
+    beginning: words[start]!.hashes.beginning,
+    ending: words[end - 1]!.hashes.ending,
     before,
     after,
     beforeInType: mix(before, type, position),
@@ -79,34 +79,17 @@ export function traitsOf(context: OuterContext, { start, end }: Span): number[] 
     shape,
     leftEdge: mix(left, head),
     rightEdge: mix(tail, right),
-    shapeFrame: mix(type, shapeOf(0, start), shape, shapeOf(end, words.length)),
+    shapeFrame: mix(mix(type, shape), hashOf("shape", words, 0, start), hashOf("shape", words, end)),
     wordsAtLeftEdge: mix(before, first),
     wordsAtRightEdge: mix(last, after),
     beforeAndAfter: mix(before, after),
-    outerEnds: mix(hash(stems[position === 2 ? 0 : words.length - 1]!), position, shape),
+    outerEnds: mix(words[position === 2 ? 0 : words.length - 1]!.hashes.stem, position, shape),
     known,
     knownInType: mix(known, type, position),
     beforeAndShape: mix(before, shape, position),
     afterAndShape: mix(after, shape, position),
   };
-  // Thirty bits stay a small integer, which a Map finds fastest.
-  return Object.values(traits).map((value, kind) => mix(kind, value) >>> 2);
+  return Object.values(traits).map((value, kind) => mix(kind, value));
 }
 
 type Four = [number, number, number, number];
-
-/** FNV-1a. */
-function hash(text: string): number {
-  let value = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
-  return value;
-}
-
-function mix(...parts: number[]): number {
-  let value = parts.length;
-  for (const part of parts) {
-    value = Math.imul(value ^ part, 0x9e3779b1);
-    value = Math.imul(value ^ (value >>> 15), 0x85ebca6b) + 1;
-  }
-  return value ^ (value >>> 13);
-}

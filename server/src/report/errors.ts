@@ -45,7 +45,7 @@ function findErrors({ tokens, gold, predicted }: PlacedComparison, sentence: num
   const falseOnes = without(predicted, gold);
   const missed = without(gold, predicted);
   const standsAlone = (span: Span): boolean =>
-    lexicon?.phrases.matches(tokens).some((match) => sameSpan(match, span)) ?? true;
+    lexicon?.phrases.matches(lexicon.words.of(tokens)).some((match) => sameSpan(match, span)) ?? true;
 
   const explain = (side: Finding["side"], entity: Entity, rivals: readonly Entity[]): Finding => {
     const outer = parentOf(entity, gold);
