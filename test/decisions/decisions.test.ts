@@ -35,8 +35,8 @@ describe("a decision stays with its sentence", () => {
   ) {
     const key = change(new SentenceKeys(documentsOf(before)).keyAt({ documentIndex, sentenceIndex }));
     const start = sentence(before[documentIndex][sentenceIndex]).tokens.indexOf("Oslo");
-    const { bySentence } = new Placement(documentsOf(after), [{ start, end: start + 1, text: "Oslo", sentence: key }]);
-    return [...bySentence].map(([at, [decision]]) => [at.documentIndex, at.sentenceIndex, decision.start]);
+    const { sentences } = new Placement(documentsOf(after), [{ start, end: start + 1, text: "Oslo", sentence: key }]);
+    return sentences.map(({ at, decisions: [decision] }) => [at.documentIndex, at.sentenceIndex, decision.start]);
   }
 
   test.each([
@@ -49,6 +49,9 @@ describe("a decision stays with its sentence", () => {
     ],
     ["among identical documents", [[BANK], [BANK]], [1, 0], [["x"], [BANK], [BANK]], [[2, 0, 0]]],
     ["when a copy of it appears earlier", [["x", BANK]], [0, 1], [[BANK], ["x", BANK]], [[1, 1, 0]]],
+    ["when a new neighbour and a third copy follow", [[BANK, BANK]], [0, 1], [[BANK, BANK, "y", BANK]], [[0, 1, 0]]],
+    ["when a third copy comes before", [[BANK, "x", BANK]], [0, 0], [[BANK, "y", BANK, "x", BANK]], [[0, 2, 0]]],
+    ["when one more identical document follows", [[BANK], [BANK]], [1, 0], [[BANK], [BANK], [BANK]], [[1, 0, 0]]],
     ["and does not pass to a copy when its document is deleted", [["x", BANK], [BANK]], [0, 1], [[BANK]], []],
     ["when a word is corrected", [["x", "teh Oslo Bank lends"]], [0, 1], [["x", "the Oslo Bank lends"]], [[0, 1, 1]]],
     [
@@ -74,9 +77,9 @@ describe("a decision stays with its sentence", () => {
       ...oslo,
       sentence: keys.keyAt({ documentIndex: 0, sentenceIndex }),
     }));
-    expect(
-      [...new Placement(documents, decisions).bySentence.keys()].map(({ sentenceIndex }) => sentenceIndex),
-    ).toEqual([...decisions.keys()]);
+    expect(new Placement(documents, decisions).sentences.map(({ at }) => at.sentenceIndex)).toEqual([
+      ...decisions.keys(),
+    ]);
   });
 
   test("when its file is renamed, but it never reaches another file while its own is there", async () => {

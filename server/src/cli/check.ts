@@ -56,11 +56,7 @@ export function addCheckCommand(program: Command): void {
 
 /** Damaged lines of the log, and decisions about files that have gone and whose sentences none of these files has. */
 function projectProblems(project: Project, files: readonly LabelledFile[]): LocatedProblem[] {
-  const placed = new Set(
-    files.flatMap(({ labels }) =>
-      [...labels.placement.bySentence.values(), labels.placement.unplaced].flat().map(({ id }) => id),
-    ),
-  );
+  const placed = new Set(files.flatMap(({ labels }) => labels.placement.all.map(({ id }) => id)));
   const lost = project.strayDecisions
     .map((all) => all.filter(({ id }) => !placed.has(id)))
     .filter(({ length }) => length > 0);

@@ -1,33 +1,72 @@
-import { getOrCreate } from "../base/collections";
+import { getOrCreate, sharedEnds } from "../base/collections";
 import type { Decision } from "./lines";
-import { SentenceKeys, type Documents, type Found } from "./sentenceKeys";
+import { SentenceKeys, type Address, type Documents, type Found } from "./sentenceKeys";
+
+/** The decisions about one sentence, with their spans as they are now, oldest first. */
+export interface Placed {
+  readonly at: Address;
+  readonly decisions: readonly Decision[];
+}
 
 /** Where the decisions about one file stand in one version of its content. */
 export class Placement {
-  /** With their spans as they are now, oldest first. */
-  readonly bySentence = new Map<Found, Decision[]>();
   /** Those whose sentence has gone, or has changed beyond recognition. */
-  readonly unplaced: Decision[] = [];
+  readonly unplaced: Decision[];
   readonly keys: SentenceKeys;
+  private readonly decisions: readonly Decision[];
+  private readonly placed: Map<string, Placed>;
 
-  /** @param strays The decisions about each file that no longer exists, which may be this one under its old name. */
-  constructor(documents: Documents, own: readonly Decision[], strays: readonly (readonly Decision[])[] = []) {
-    const keys = (this.keys = new SentenceKeys(documents));
-    keys.lookUp([own, ...strays].flat().map(({ sentence }) => sentence.content));
+  /**
+   * @param strays The decisions about each file that no longer exists, which may be this one under its old name.
+   * @param earlier Where the words are the same and the log has only grown, only the new decisions cost time.
+   */
+  constructor(
+    documents: Documents,
+    own: readonly Decision[],
+    strays: readonly (readonly Decision[])[] = [],
+    earlier?: Placement,
+  ) {
+    const keys = (this.keys = earlier?.keys.holdFor(documents) ? earlier.keys : new SentenceKeys(documents));
+    keys.lookUp(strays.flat().map(({ sentence }) => sentence.content));
     const isHere = ({ sentence }: Decision): boolean => keys.hasInContext(sentence);
     // A file may have been split, so it takes a whole file's decisions only if most of them are here.
     const adopted = strays.flatMap((all) => (2 * all.filter(isHere).length > all.length ? all : all.filter(isHere)));
-    const canonical = new Map<string, Found>();
-    for (const decision of adopted.length > 0 ? [...adopted, ...own].sort(byTime) : own) {
-      const placed = this.place(decision);
-      if (!placed) {
-        this.unplaced.push(decision);
-        continue;
-      }
-      const [found, moved] = placed;
-      const sentence = getOrCreate(canonical, `${found.documentIndex} ${found.sentenceIndex}`, () => found);
-      getOrCreate(this.bySentence, sentence, () => []).push(moved);
+    this.decisions = adopted.length > 0 ? [...adopted, ...own].sort(byTime) : own;
+
+    const goesOn =
+      earlier?.keys === keys && sharedEnds(earlier.decisions, this.decisions).head === earlier.decisions.length;
+    this.placed = new Map(goesOn ? earlier.placed : []);
+    this.unplaced = goesOn ? [...earlier.unplaced] : [];
+    const added = this.decisions.slice(goesOn ? earlier.decisions.length : 0);
+    keys.lookUp(added.map(({ sentence }) => sentence.content));
+    const grown = new Map<string, { at: Address; decisions: Decision[] }>();
+    for (const decision of added) {
+      const [at, moved] = this.place(decision) ?? [];
+      if (!at) this.unplaced.push(decision);
+      else getOrCreate(grown, keyOf(at), () => ({ at, decisions: [...this.about(at)] })).decisions.push(moved!);
     }
+    for (const [key, placed] of grown) this.placed.set(key, placed);
+  }
+
+  get sentences(): Placed[] {
+    return [...this.placed.values()];
+  }
+
+  /** Placed or not. */
+  get all(): Decision[] {
+    return [...this.sentences.flatMap(({ decisions }) => decisions), ...this.unplaced];
+  }
+
+  /** The sentences whose decisions differ between two placements in the same words. */
+  differencesFrom(other: Placement): Address[] {
+    const differing: Address[] = [];
+    this.placed.forEach((placed, key) => other.placed.get(key) !== placed && differing.push(placed.at));
+    other.placed.forEach(({ at }, key) => this.placed.has(key) || differing.push(at));
+    return differing;
+  }
+
+  about(at: Address): readonly Decision[] {
+    return (this.placed.size > 0 ? this.placed.get(keyOf(at))?.decisions : undefined) ?? NONE;
   }
 
   place(decision: Decision): [Found, Decision] | undefined {
@@ -47,6 +86,12 @@ export class Placement {
       ? [corrected.found, moved]
       : undefined;
   }
+}
+
+const NONE: readonly Decision[] = [];
+
+function keyOf({ documentIndex, sentenceIndex }: Address): string {
+  return `${documentIndex} ${sentenceIndex}`;
 }
 
 export function byTime(a: { time: string }, b: { time: string }): number {

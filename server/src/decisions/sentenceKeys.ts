@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { getOrCreate, sharedEnds } from "../base/collections";
+import { getOrCreate, sameItems, sharedEnds } from "../base/collections";
 import { fingerprintOf } from "../corpus/fingerprint";
 import type { Span } from "../corpus/span";
 
@@ -12,6 +12,8 @@ export const sentenceKeySchema = z.object({
   /** Which of the file's identical sentences it is, from 0, and how many there were. */
   copy: z.int().nonnegative(),
   copies: z.int().positive(),
+  /** The start of each neighbour's own fingerprint, for when one of them changes. */
+  sides: z.tuple([z.string(), z.string()]).optional(),
   /** One letter for each token, by which it is found again after a correction. */
   sketch: z.string().optional(),
 });
@@ -24,10 +26,13 @@ interface Words {
 
 export type Documents = readonly { readonly sentences: readonly Words[] }[];
 
-/** A sentence in one version of its file. */
-export interface Found {
+export interface Address {
   readonly documentIndex: number;
   readonly sentenceIndex: number;
+}
+
+/** A sentence in one version of its file. */
+export interface Found extends Address {
   readonly tokens: readonly string[];
 }
 
@@ -43,7 +48,20 @@ export class SentenceKeys {
   private readonly byContext = new Map<readonly Found[], Map<string, Found[]>>();
   private all: Found[] | undefined;
 
-  constructor(private readonly documents: Documents) {}
+  constructor(private documents: Documents) {}
+
+  /** Whether these have the same words, as they do after a change of labels. The keys then serve them from now on. */
+  holdFor(documents: Documents): boolean {
+    const hasSameWords = (a: Words, b: Words): boolean => a === b || sameItems(a.tokens, b.tokens);
+    const holds = sameItems(this.documents, documents, (a, b) => sameItems(a.sentences, b.sentences, hasSameWords));
+    if (!holds) return false;
+    documents.forEach((document, index) => {
+      const known = fingerprints.get(this.documents[index]!);
+      if (known) fingerprints.set(document, known);
+    });
+    this.documents = documents;
+    return true;
+  }
 
   /** Finds the sentences with any of these contents in one pass. Indexing all of a large file would hold up a keystroke. */
   lookUp(contents: Iterable<string>): void {
@@ -58,7 +76,7 @@ export class SentenceKeys {
     for (const [content, copies] of wanted) this.copies.set(content, copies);
   }
 
-  keyAt({ documentIndex, sentenceIndex }: Omit<Found, "tokens">): SentenceKey {
+  keyAt({ documentIndex, sentenceIndex }: Address): SentenceKey {
     const sentence = this.documents[documentIndex]!.sentences[sentenceIndex]!;
     const copies = this.copiesOf(fingerprintOf(sentence));
     const copy = copies.findIndex((at) => at.documentIndex === documentIndex && at.sentenceIndex === sentenceIndex);
@@ -67,6 +85,7 @@ export class SentenceKeys {
       context: this.contextOf(copies[copy]!),
       copy,
       copies: copies.length,
+      sides: this.sidesOf(copies[copy]!),
       ...(sentence.tokens.length <= LONGEST_SKETCH && { sketch: sketchOf(sentence.tokens) }),
     };
   }
@@ -77,7 +96,12 @@ export class SentenceKeys {
     if (key.copies === 1 && (copies.length === 1 || key.context === "")) return copies[0];
     const inContext = this.inContext(copies, key);
     if (inContext.length === 1) return inContext[0];
-    return copies.length === key.copies ? copies[key.copy] : undefined;
+    if (copies.length <= key.copies) return copies.length === key.copies ? copies[key.copy] : undefined;
+    // More copies have come, so this one is still there. It has kept a neighbour or, among twins, its place.
+    const keepsASide = (found: Found): boolean =>
+      this.sidesOf(found).some((side, at) => side !== "" && side === key.sides?.[at]);
+    const likely = inContext.length > 0 ? inContext : copies.filter(keepsASide);
+    return likely.length === 1 ? likely[0] : likely.find((found) => found === copies[key.copy]);
   }
 
   /** Whether the file has the sentence between the same neighbours, as the same file under another name would. */
@@ -120,6 +144,11 @@ export class SentenceKeys {
       return groups;
     });
     return grouped.get(context) ?? [];
+  }
+
+  private sidesOf({ documentIndex, sentenceIndex }: Address): [string, string] {
+    const all = fingerprintsIn(this.documents[documentIndex]!);
+    return [all[sentenceIndex - 1]?.slice(0, 4) ?? "", all[sentenceIndex + 1]?.slice(0, 4) ?? ""];
   }
 
   private contextOf({ documentIndex, sentenceIndex }: Found): string {

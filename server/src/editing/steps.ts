@@ -31,7 +31,7 @@ export function renamingType(corpus: Corpus, files: FileSource, from: string, to
   const inConfig = isOnlyCorpus ? renameTypeInConfig(files.read(configPath)?.text ?? "", from, to) : [];
   const of = project
     .labelsOfEach(corpus.files)
-    .flatMap(({ placement }) => [...placement.bySentence.values(), placement.unplaced].flat())
+    .flatMap(({ placement }) => placement.all)
     .filter((decision) =>
       [decision, ...(decision.inner ?? []), ...(decision.blind?.stood ?? [])].some(({ type }) => type === from),
     )

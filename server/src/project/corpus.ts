@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { between, sameItems, sharedEnds, withMiddle } from "../base/collections";
+import { between, firstIndexWhere, sameItems, sharedEnds, withMiddle } from "../base/collections";
 import type { LabelledSentence } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
 import { sameEntity } from "../corpus/span";
@@ -29,7 +29,7 @@ export interface CorpusChange {
 interface Member {
   readonly labels: FileLabels;
   readonly split: Split;
-  readonly sentences: readonly CorpusSentence[];
+  readonly sentences: CorpusSentence[];
 }
 
 /** Files that share their types, their lexicon and their review. */
@@ -97,47 +97,46 @@ export class Corpus extends EventEmitter<{ change: [CorpusChange]; load: [] }> {
 
   private renew(labels: FileLabels, split: Split, known: Member | undefined): void {
     const path = labels.file.textPath;
-    const now: { at: SentenceAddress; labels: SentenceLabels }[] = [];
-    labels.file.documents.forEach(({ sentences }, documentIndex) => {
-      for (let sentenceIndex = 0; sentenceIndex < sentences.length; sentenceIndex++) {
-        const at = { documentIndex, sentenceIndex };
-        now.push({ at, labels: labels.at(at) });
+    const change = { removed: [], added: [], relabelled: [] } as Record<keyof CorpusChange, CorpusSentence[]>;
+    const renewed = (twin: CorpusSentence | undefined, at: SentenceAddress, now: SentenceLabels): CorpusSentence => {
+      if (twin?.split !== split || !hasSameOutermost(twin, now)) {
+        if (twin) change.removed.push(twin);
+        change.added.push({ path, split, at, labels: now, tokens: now.tokens, entities: outermost(now.entities) });
+        return change.added.at(-1)!;
       }
-    });
-    const before = known?.sentences ?? [];
-    // Sentences that have come or gone put the others out of step.
-    const ends = sharedEnds<{ labels: SentenceLabels }>(before, now, (a, b) => sameSentence(a.labels, b.labels));
-    const twins: readonly (CorpusSentence | undefined)[] =
-      before.length === now.length
-        ? before
-        : withMiddle<CorpusSentence | undefined>(
-            before,
-            ends,
-            between(now, ends).map(() => undefined),
-          );
-    const change = {
-      removed: before.length === now.length ? [] : between(before, ends),
-      added: [] as CorpusSentence[],
-      relabelled: [] as CorpusSentence[],
+      if (twin.labels.history !== now.history || !sameSentence(twin.labels, now)) {
+        this.countTypes(twin.labels, -1);
+        this.countTypes(now, +1);
+        change.relabelled.push(twin);
+      }
+      [twin.at, twin.labels] = [at, now];
+      return twin;
     };
 
-    const sentences = now.map(({ at, labels }, index) => {
-      const twin = twins[index];
-      if (twin?.split === split && (twin.labels === labels || hasSameOutermost(twin, labels))) {
-        const isAlike =
-          twin.labels === labels || (twin.labels.history === labels.history && sameSentence(twin.labels, labels));
-        if (!isAlike) {
-          this.countTypes(twin.labels, -1);
-          this.countTypes(labels, +1);
-          change.relabelled.push(twin);
-        }
-        [twin.at, twin.labels] = [at, labels];
-        return twin;
+    let sentences = known?.sentences ?? [];
+    const changed = known?.split === split ? labels.changesSince(known.labels) : undefined;
+    for (const at of changed ?? []) {
+      const isFromHere = ({ documentIndex, sentenceIndex }: SentenceAddress): boolean =>
+        (documentIndex - at.documentIndex || sentenceIndex - at.sentenceIndex) >= 0;
+      const index = firstIndexWhere(sentences.length, (each) => isFromHere(sentences[each]!.at));
+      sentences[index] = renewed(sentences[index], sentences[index]!.at, labels.at(at));
+    }
+    if (!changed) {
+      const now = labels.file.documents.flatMap((document, documentIndex) =>
+        document.sentences.map((_, sentenceIndex) => {
+          const at = { documentIndex, sentenceIndex };
+          return { at, labels: labels.at(at) };
+        }),
+      );
+      let twins: readonly (CorpusSentence | undefined)[] = sentences;
+      // Sentences that have come or gone put the others out of step.
+      if (twins.length !== now.length) {
+        const ends = sharedEnds<{ labels: SentenceLabels }>(sentences, now, (a, b) => sameSentence(a.labels, b.labels));
+        change.removed = between(sentences, ends);
+        twins = withMiddle(twins, ends, Array<undefined>(between(now, ends).length));
       }
-      if (twin) change.removed.push(twin);
-      change.added.push({ path, split, at, labels, tokens: labels.tokens, entities: outermost(labels.entities) });
-      return change.added.at(-1)!;
-    });
+      sentences = now.map((each, index) => renewed(twins[index], each.at, each.labels));
+    }
     this.members.set(path, { labels, split, sentences });
     this.announce(change);
   }

@@ -8,30 +8,34 @@ import type { AnnotatedFile, SentenceAddress } from "../formats/annotatedFile";
 
 /** A file's labels: what it holds, with the decisions applied. Nothing else joins the two. */
 export class FileLabels {
-  private readonly decided = new Map<number, Map<number, SentenceLabels>>();
-
   constructor(
     readonly file: AnnotatedFile,
     readonly placement: Placement,
-  ) {
-    for (const [{ documentIndex, sentenceIndex }, decisions] of placement.bySentence) {
-      const inDocument = this.decided.get(documentIndex) ?? new Map<number, SentenceLabels>();
-      const sentence = file.documents[documentIndex]!.sentences[sentenceIndex]!;
-      this.decided.set(documentIndex, inDocument.set(sentenceIndex, settled(sentence, decisions)));
-    }
-  }
+  ) {}
 
   /** The same object for as long as the sentence and its decisions stay as they are. */
-  at({ documentIndex, sentenceIndex }: SentenceAddress): SentenceLabels {
-    const decided = this.decided.get(documentIndex)?.get(sentenceIndex);
-    return decided ?? asWritten(this.file.documents[documentIndex]!.sentences[sentenceIndex]!);
+  at(at: SentenceAddress): SentenceLabels {
+    const sentence = this.file.documents[at.documentIndex]!.sentences[at.sentenceIndex]!;
+    const decisions = this.placement.about(at);
+    return decisions.length > 0 ? settled(sentence, decisions) : asWritten(sentence);
   }
 
   /** The sentences that some decision is about. */
   get decidedSentences(): { at: SentenceAddress; labels: SentenceLabels }[] {
-    return [...this.decided].flatMap(([documentIndex, inDocument]) =>
-      [...inDocument].map(([sentenceIndex, labels]) => ({ at: { documentIndex, sentenceIndex }, labels })),
-    );
+    return this.placement.sentences.map(({ at }) => ({ at, labels: this.at(at) }));
+  }
+
+  /** The sentences whose labels may differ from those of an earlier version. Undefined if any words do. */
+  changesSince(earlier: FileLabels): SentenceAddress[] | undefined {
+    if (earlier.placement.keys !== this.placement.keys) return undefined;
+    const changed = this.placement.differencesFrom(earlier.placement);
+    this.file.documents.forEach(({ sentences }, documentIndex) => {
+      const before = earlier.file.documents[documentIndex]!.sentences;
+      if (before === sentences) return;
+      for (let sentenceIndex = 0; sentenceIndex < sentences.length; sentenceIndex++)
+        if (sentences[sentenceIndex] !== before[sentenceIndex]) changed.push({ documentIndex, sentenceIndex });
+    });
+    return changed;
   }
 
   /** The file's documents, with the labels as their entities. */
@@ -65,6 +69,11 @@ export function provenanceOf(label: Entity, { decisions }: SentenceLabels): Prov
   if (!decisions.some(isAccepted)) return "original";
   const affirming = decisions.filter((each) => isAccepted(each) || each.inner?.some((one) => sameEntity(one, label)));
   return affirming.some(({ inBulk }) => !inBulk) ? "read" : "bulk";
+}
+
+/** Whether somebody has read this very mention and said no to the entity. */
+export function wasRejectedOnSight(entity: Entity, { decisions }: SentenceLabels): boolean {
+  return decisions.some((each) => each.verdict === "reject" && !each.inBulk && sameEntity(each, entity));
 }
 
 /** An entity that a file gives with a score is a suggestion until somebody accepts it. */

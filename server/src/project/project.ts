@@ -31,6 +31,8 @@ export class Project {
   private strays: { revision: number; lists: (readonly Decision[])[] } | undefined;
   private readonly names = new Map<string, string>();
   private readonly splits = new Map<string, Split>();
+  /** The latest of each file, which the next one goes on from. */
+  private readonly placements = new Map<string, Placement>();
   private readonly labels = new WeakMap<AnnotatedFile, { from: readonly unknown[]; labels: FileLabels }>();
 
   constructor(readonly root: string) {
@@ -88,7 +90,8 @@ export class Project {
       const others = strays.filter((list) => list !== own && this.mayBeRenamed(list[0]!.file, file));
       const known = this.labels.get(file);
       if (known && sameItems(known.from, [own, ...others])) return known.labels;
-      const labels = new FileLabels(file, new Placement(file.documents, own, others));
+      const labels = new FileLabels(file, new Placement(file.documents, own, others, this.placements.get(name)));
+      this.placements.set(name, labels.placement);
       this.labels.set(file, { from: [own, ...others], labels });
       return labels;
     });
