@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { shuffle } from "simple-statistics";
+import { mix } from "../base/hashing";
 import { fingerprintOf } from "../corpus/fingerprint";
-import { featuresOf, LIKENESSES, mix, WIDTH } from "./features";
+import { featuresOf, LIKENESSES, WIDTH } from "./features";
 import type { SentenceInDocument } from "./opinion";
 import { statesOf, Tagger, type TaggerOpinion } from "./tagger";
 import { describeUsage, groupsOf, USAGE_WIDTH } from "./usage";

@@ -19,14 +19,17 @@ const PRIOR_ODDS = 0.02;
 /** How much a sure correction counts, against an unlikely label. Both were tuned on injected errors: see bench/doubts. */
 const SURE = 0.25;
 
-/** The places where the opinion prefers something else to the labels, likeliest first. No two concern the same words. */
+/** A correction is listed if it is at least so likely, against the label. */
+const LEAST_RIVAL = 0.01;
+
+/** The places where the opinion has a rival to the labels, likeliest first. No two concern the same words. */
 export function doubtsIn(labels: readonly Entity[], { entities, outside }: Opinion): Doubt[] {
   const ofNothing = ({ start, end }: Span): number => Math.min(...outside.slice(start, end));
   const ofLabel = (label: Entity): number => entities.find((each) => sameEntity(each, label))?.probability ?? 0;
   const doubt = (label: Entity | null, instead: LikelyEntity | null): Doubt[] => {
     const given = label ? ofLabel(label) : ofNothing(instead!);
     const other = instead ? instead.probability : ofNothing(label!);
-    if (given >= 0.5 || other <= given) return [];
+    if (other < LEAST_RIVAL * given) return [];
     // Both must hold: the label is unlikely, and the correction is likely.
     const odds = (PRIOR_ODDS * other) / ((given + FLOOR) ** (1 - SURE) * (1 - other + FLOOR) ** SURE);
     const correction = instead && { start: instead.start, end: instead.end, type: instead.type };

@@ -1,5 +1,6 @@
 /** Hashed features of each token that need no labels. They name no language and no type. */
 import { countEach, getOrCreate } from "../base/collections";
+import { hash, mix } from "../base/hashing";
 import type { SentenceInDocument } from "./opinion";
 
 export interface TokenFeatures {
@@ -41,11 +42,9 @@ export function* featuresOf(
   for (const { tokens, document } of sentences) {
     const words = tokens.map((token) => getOrCreate(vocabulary, token, () => wordOf(token, counts)));
     const at = (index: number): Word => words[index] ?? EDGE;
-    const [place, topic] = [hashOf(document), getOrCreate(topics, document, () => at(0).lower)];
+    const [place, topic] = [hash(document), getOrCreate(topics, document, () => at(0).lower)];
     const rowUpTo = (end: number): number =>
-      words
-        .slice(0, end)
-        .reduce((hash, { shape }, index) => (shape === at(index - 1).shape ? hash : mix(hash, shape)), 1);
+      words.slice(0, end).reduce((row, { shape }, index) => (shape === at(index - 1).shape ? row : mix(row, shape)), 1);
     const isRow = words.length <= ROW_LENGTH;
     const layout = isRow ? rowUpTo(words.length) : 0;
     words.forEach(({ exact, lower, shape, isCapital, casing, affixes }, index) => {
@@ -93,10 +92,10 @@ function wordOf(token: string, counts: ReadonlyMap<string, number>): Word {
     .replace(/XX+/g, "XX");
   const isCapital = shape.includes("X");
   return {
-    exact: hashOf(token),
-    lower: hashOf(lower),
-    shape: hashOf(shape),
-    role: hashOf(!isCapital && token.length <= 3 ? lower.replace(/0+/g, "0") : shape),
+    exact: hash(token),
+    lower: hash(lower),
+    shape: hash(shape),
+    role: hash(!isCapital && token.length <= 3 ? lower.replace(/0+/g, "0") : shape),
     isCapital,
     casing: Math.min(3, Math.ceil(Math.log2(1 + (counts.get(token.toLowerCase()) ?? 0)) / 2)),
     affixes: [
@@ -105,17 +104,6 @@ function wordOf(token: string, counts: ReadonlyMap<string, number>): Word {
       lower.slice(-3),
       lower.slice(-4),
       ...[2, 3, 4, 6].map((n) => lower.slice(0, n)),
-    ].map(hashOf),
+    ].map(hash),
   };
-}
-
-function hashOf(text: string): number {
-  let hash = 1;
-  for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
-  return hash;
-}
-
-export function mix(a: number, b: number): number {
-  const hash = Math.imul(Math.imul(a + 1, 0x9e3779b1) ^ b, 0x85ebca6b);
-  return hash ^ (hash >>> 15);
 }

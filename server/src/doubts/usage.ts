@@ -1,6 +1,6 @@
 /** Features that say how the same word, or the same place in a table, is labelled in other sentences. */
 import { groupBy } from "../base/collections";
-import { mix } from "./features";
+import { mix } from "../base/hashing";
 import { POSITIONS } from "./tagger";
 
 export const USAGE_WIDTH = 2;
