@@ -28,6 +28,14 @@ export function mergeLines(base: string, ours: string, theirs: string): string |
   }
 }
 
+/** The lines under a path that hold a text, at the tip of any branch. A pull of a bare address has no branch yet. */
+export function linesOnAnyBranch(folder: string, path: string, text: string): string {
+  const tips = git(folder, "rev-list", "--no-walk", "--ignore-missing", "--branches", "--remotes", "FETCH_HEAD");
+  return (
+    (tips && git(folder, "grep", "-h", "--fixed-strings", "-e", text, ...tips.trim().split("\n"), "--", path)) ?? ""
+  );
+}
+
 /** A conflicted file's common ancestor: in the merge that is under way, or else in the last one that changed it. */
 export function ancestorOf(path: string, encoding: string): string | undefined {
   const [folder, name] = [dirname(path), `./${basename(path)}`];

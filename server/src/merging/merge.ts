@@ -2,13 +2,15 @@ import { UserError } from "../base/errors";
 import { absolutePath, projectPath } from "../base/paths";
 import { writeWhole } from "../base/writing";
 import { projectFiles } from "../config/projectFiles";
+import { PROJECT_FOLDER } from "../decisions/folder";
+import { isDecision, parseLog } from "../decisions/lines";
 import type { AnnotatedFile } from "../formats/annotatedFile";
 import { encode, type SourceText } from "../formats/encoding";
 import { extensionOf } from "../formats/fileNames";
 import { diskFilesIn } from "../formats/files";
 import { openAnnotated, UNREADABLE } from "../formats/open";
 import type { Project } from "../project/project";
-import { ancestorOf } from "./git";
+import { ancestorOf, linesOnAnyBranch } from "./git";
 import { mergeSentences, withLoneChanges } from "./sentences";
 import { mergeStandoff, withDistinctIds } from "./standoff";
 import { describeClash, sidesOf, Unmergeable, type Clash, type Merged, type Versions } from "./versions";
@@ -29,14 +31,11 @@ export function mergeFiles(project: Project, path: string, files: Record<keyof V
     SourceText,
   ];
   const { text, clashes } = mergeTexts(project, path, { base: base.text, ours: ours.text, theirs: theirs.text });
-  // A clash between decisions becomes a dispute. One between edits by hand would go unnoticed.
-  const textName = projectPath(project.root, path).replace(/\.ann$/i, ".txt");
-  const decisions = clashes.length > 0 ? project.decisions.about(textName) : [];
-  const squeezed = (name: string): string => name.normalize("NFC").replace(/\s/g, "");
-  const accepted = new Set(
-    decisions.flatMap(({ verdict, type, text }) => (verdict === "accept" ? squeezed(`${type}:${text}`) : [])),
+  // A clash between decisions becomes a dispute. One with an edit by hand would go unnoticed.
+  const accepted = clashes.length > 0 ? acceptedIn(project, path) : new Set();
+  const unnoticed = clashes.find(
+    ({ ours, theirs }) => ![ours ?? "", theirs].every((label) => accepted.has(squeezed(label))),
   );
-  const unnoticed = clashes.find(({ ours }) => ours === undefined || !accepted.has(squeezed(ours)));
   if (unnoticed)
     throw new Unmergeable(`${unnoticed.theirs} does not fit with ${unnoticed.ours ?? "the other side's labels"}.`);
   write(files.ours, { ...(ours.encoding === base.encoding && ours.bom === base.bom ? theirs : ours), text });
@@ -57,6 +56,21 @@ export function mendFile(project: Project, path: string): string[] | undefined {
   if (text === source.text) return undefined;
   write(path, { ...intactText(path, source.encoding), text });
   return merged?.clashes.map(describeClash) ?? [];
+}
+
+/** The names of the labels that a review has put into a file. Git has not yet merged the other side's log. */
+function acceptedIn(project: Project, path: string): Set<string> {
+  const file = projectPath(project.root, path).replace(/\.ann$/i, ".txt");
+  const elsewhere = parseLog(linesOnAnyBranch(project.root, PROJECT_FOLDER, JSON.stringify(file)), path).lines;
+  return new Set(
+    [...project.decisions.about(file), ...elsewhere.filter(isDecision)].flatMap(({ verdict, type, text }) =>
+      verdict === "accept" ? squeezed(`${type}:${text}`) : [],
+    ),
+  );
+}
+
+function squeezed(name: string): string {
+  return name.normalize("NFC").replace(/\s/g, "");
 }
 
 function mergeTexts(project: Project, path: string, versions: Versions): Merged {
