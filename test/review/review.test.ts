@@ -86,6 +86,20 @@ test("a card reads one mention and decides the others in bulk, and a later card 
   expect([provenances(), core.next()]).toEqual([[[], []], undefined]);
 });
 
+test.each([
+  ["cross", { start: 1, end: 3, type: "ORG" }],
+  ["share a span", { start: 0, end: 2, type: "ORG" }],
+])("a card may hold two entities that %s, one of which was accepted before", async (_, second) => {
+  const core = await openProject(folderWith({ "a.conll": conll("[ORG New York Times Company]") }));
+  const first = { start: 0, end: 2, type: "LOC" };
+  await core.decide("accept", "LOC New York", "Times");
+  await core.answer(core.next({ mode: "cards" }), { inner: [first, second] });
+  expect(core.next()).toBeUndefined();
+  expect(core.find("Times").labels.entities).toEqual(
+    expect.arrayContaining([first, second].map((each) => expect.objectContaining(each))),
+  );
+});
+
 test("no card removes unseen a label that the corpus came with", async () => {
   const text = "Oslo B-ORG\nPost I-ORG\n\nOslo B-ORG|B-LOC\nPost I-ORG\nends O\n";
   const core = await openProject(folderWith({ "a.conll": text }));
@@ -106,7 +120,8 @@ test("dev and test are asked by blind cards alone, a mention at a time, and teac
     core.suggester.refresh(),
     core.suggester.suggest(core.find("Bodo Mill").labels, { threshold: 0.001 })
   );
-  expect(core.suggester.ranker.lexicon.phrases.usageOf(["Bergen"])).toBeUndefined();
+  const { phrases, words } = core.suggester.ranker.lexicon;
+  expect(phrases.usageOf(words.of(["Bergen"]))).toBeUndefined();
   const before = scores();
   const card = core.next({ mode: "heldOut" });
   expect(card).toMatchObject({ kind: "blind", mentions: 1, examples: [{ proposed: [] }] });

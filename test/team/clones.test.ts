@@ -167,6 +167,44 @@ describe.each([
     expect(mended.labels("Air Finland")).toEqual([]);
   });
 
+  test.each(["--no-rebase", "--rebase"])("an edit by hand that clashes with an answer stops a pull %s", async (how) => {
+    const [kim, sam] = clones(files, 0);
+    const hers = await kim.open();
+    const sentence = hers.find("Oslo City");
+    const ruling = (verdict, type) => ({ ...sentence, verdict, entity: { start: 5, end: 6, type } });
+    await hers.writer.apply(hers.project, { doing: "", rulings: [ruling("reject", "LOC"), ruling("accept", "GPE")] });
+    await sam.run("set-up-git", ".");
+    writeFileSync(join(sam.folder, name), files[name].replace("LOC", "FAC"));
+    for (const { clone } of [kim, sam]) commit(clone);
+    expect(pull(kim.clone, sam.clone, how)).toMatchObject({ status: 1, stderr: expect.stringContaining("not fit") });
+  });
+
+  test("blind cards alone give both people the same ones, in turn with drawn ones", async () => {
+    const [kim, sam] = clones(files, 0.3);
+    for (const each of [await kim.open(), await sam.open()])
+      for (let count = 0; count < 3; count++) await each.answer(each.next({ mode: "blind" }), { inner: [] });
+    for (const { clone } of [kim, sam]) commit(clone);
+    expect(pull(sam.clone, kim.clone, "--no-rebase").status).toBe(0);
+    expect((await sam.json("agree")).pairs[0].blind).toBeGreaterThanOrEqual(2);
+    expect((await sam.json("review", "--status")).estimate).not.toBeNull();
+  });
+
+  test("a no to one type is compared only with an answer about that type", async () => {
+    const [kim, sam] = clones(files, 0);
+    const [hers, his] = [await kim.open(), await sam.open()];
+    for (const [town, type] of [
+      ["Oslo", "LOC"],
+      ["Moss", "GPE"],
+    ]) {
+      const ruling = { ...hers.find(`${town} City`), entity: { start: 0, end: 1, type: "LOC" }, typeOnly: true };
+      await hers.writer.apply(hers.project, { doing: "", rulings: [{ ...ruling, verdict: "reject" }] });
+      await his.decide("accept", `${type} ${town}`, `${town} City`);
+    }
+    for (const { clone } of [kim, sam]) commit(clone);
+    expect(pull(sam.clone, kim.clone, "--no-rebase").status).toBe(0);
+    expect(await sam.json("agree")).toMatchObject({ pairs: [{ spans: 1, marked: [0, 1] }], disputes: 1 });
+  });
+
   test("edits by hand that clash are left to a person, with markers", async () => {
     const [kim, sam] = clones(files, 0);
     for (const [{ clone, folder, run }, type] of [

@@ -43,6 +43,29 @@ export function sameItems<Item>(
   return a === b || (a.length === b.length && a.every((item, index) => same(item, b[index]!)));
 }
 
+/** The highest first, without sorting the rest. Of equal ones, the earlier. */
+export function topBy<Item>(
+  items: Iterable<Item>,
+  count: number,
+  valueOf: (item: Item) => number,
+  isWanted: (item: Item) => boolean = () => true,
+): Item[] {
+  const top: Item[] = [];
+  let least = -Infinity;
+  for (const item of items) {
+    const value = valueOf(item);
+    if (value <= least || !isWanted(item)) continue;
+    top.splice(
+      firstIndexWhere(top.length, (at) => valueOf(top[at]!) < value),
+      0,
+      item,
+    );
+    if (top.length > count) top.pop();
+    if (top.length === count) least = valueOf(top.at(-1)!);
+  }
+  return top;
+}
+
 /** Binary search: the first index below `length` from which `test` holds, or `length`. */
 export function firstIndexWhere(length: number, test: (index: number) => boolean): number {
   let [low, high] = [0, length];

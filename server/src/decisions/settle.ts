@@ -51,7 +51,7 @@ export function settle({ tokens, entities: written }: LabelledSentence, logged: 
     lost.author !== kept.author &&
     isInForce(kept) &&
     !overrules(lost, kept) &&
-    opposed(lost, kept);
+    opposed(lost, kept, current);
   const live = current.filter((one) => isInForce(one) || current.some((other) => clashes(one, other)));
 
   const disputes = disputesAmong(live, written);
@@ -85,19 +85,23 @@ function isTiedToCorpus({ inCorpus, confirms }: Decision): boolean {
   return inCorpus === true || confirms === true;
 }
 
-type Statement = Pick<Decision, "verdict" | "start" | "end" | "type" | "inner">;
+export type Statement = Pick<Decision, "verdict" | "start" | "end" | "type" | "inner">;
 
-/** Whether the two cannot both be right. */
-export function opposed(a: Statement, b: Statement): boolean {
-  return contested(a, b).length > 0;
+/**
+ * Whether the two cannot both be right.
+ * @param others Two entities may cross or share a span where a whole answer among these has them both.
+ */
+export function opposed(a: Statement, b: Statement, others: readonly Statement[]): boolean {
+  return contested(a, b, others).length > 0;
 }
 
-function contested(a: Statement, b: Statement): Entity[] {
+function contested(a: Statement, b: Statement, others: readonly Statement[]): Entity[] {
   const affirmed = (one: Statement): readonly Entity[] => (one.verdict === "accept" ? [one] : (one.inner ?? NONE));
   const denies = (one: Statement, entity: Entity): boolean => {
     if (one.verdict === "reject") return sameEntity(one, entity);
-    if (one.verdict === "accept") return crosses(one, entity) || (sameSpan(one, entity) && one.type !== entity.type);
-    return isStrictlyInside(entity, one) && !one.inner?.some((inner) => sameEntity(inner, entity));
+    if (one.verdict === "complete") return isStrictlyInside(entity, one) && !hasEntity(affirmed(one), entity);
+    const clashes = crosses(one, entity) || (sameSpan(one, entity) && one.type !== entity.type);
+    return clashes && !others.some(({ inner }) => inner && hasEntity(inner, one) && hasEntity(inner, entity));
   };
   return [...affirmed(a).filter((entity) => denies(b, entity)), ...affirmed(b).filter((entity) => denies(a, entity))];
 }
@@ -115,7 +119,7 @@ function disputesAmong(decisions: readonly Decision[], written: readonly Entity[
     for (const b of decisions.slice(index + 1)) {
       if (a.step === b.step || a.isMerged || b.isMerged || !overlaps(a, b) || overrules(a, b) || overrules(b, a))
         continue;
-      const entities = contested(a, b).filter(
+      const entities = contested(a, b, decisions).filter(
         (each) => !isAmended(a, each) && !isAmended(b, each) && !isOriginal(each),
       );
       if (entities.length === 0) continue;

@@ -3,7 +3,7 @@ import { UserError } from "../base/errors";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { overlaps, sameEntity, type Entity } from "../corpus/span";
 import type { Decision, Draft } from "../decisions/lines";
-import { entityOf, opposed } from "../decisions/settle";
+import { entityOf, opposed, type Statement } from "../decisions/settle";
 import type { AnnotatedFile, Change, TextEdit } from "../formats/annotatedFile";
 import { flawInType, sentenceAt } from "../formats/changes";
 import { summariseLabels } from "../formats/labelSummary";
@@ -49,6 +49,7 @@ export function planStep(workspace: Workspace, project: Project, step: Step, aut
     const unwritten = new Set(plan.refused.map(({ change }) => keyOf(change)));
     const labels = project.labelsOf(file);
     labels.placement.keys.lookUp(ruled.map(fingerprintOf));
+    const ruledBySentence = groupBy(ruled, ({ tokens }) => tokens);
     for (const ruling of ruled) {
       // To accept what is a label already decides nothing, and undoing it must not remove that label.
       const isIdle =
@@ -58,7 +59,11 @@ export function planStep(workspace: Workspace, project: Project, step: Step, aut
       const isLabel = held !== undefined && !isScored(held);
       const isWritten = ruling.verdict === "accept" && !isLabel && !unwritten.has(keyOf(ruling));
       const inCorpus = ruling.verdict !== "complete" && !ruling.confirms && (isLabel || isWritten);
-      drafts.push({ ...draftOf(ruling, labels, author), file: project.nameOf(file), ...(inCorpus && { inCorpus }) });
+      drafts.push({
+        ...draftOf(ruling, ruledBySentence.get(ruling.tokens)!, labels, author),
+        file: project.nameOf(file),
+        ...(inCorpus && { inCorpus }),
+      });
     }
   }
   if (drafts.length === 0 && edits.size > 0 && !step.isUpkeep) drafts.push({ verdict: "edit", doing: step.doing });
@@ -105,11 +110,18 @@ function changesFor(wanted: readonly Wanted[], file: AnnotatedFile): Change[] {
   });
 }
 
-function draftOf(ruling: Ruling, labels: FileLabels, author: string): Omit<Draft<Decision>, "file"> {
+/** @param together The rulings that its step makes in the same sentence. */
+function draftOf(
+  ruling: Ruling,
+  together: readonly Ruling[],
+  labels: FileLabels,
+  author: string,
+): Omit<Draft<Decision>, "file"> {
   const { at, tokens, verdict, entity, inner, inBulk, typeOnly, blind, confirms, unaware } = ruling;
+  const statementOf = (each: Ruling): Statement => ({ ...each.entity, verdict: each.verdict, inner: each.inner });
   const overruled = labels
     .at(at)
-    .decisions.filter((earlier) => opposed(earlier, { ...entity, verdict, inner }))
+    .decisions.filter((earlier) => opposed(earlier, statementOf(ruling), together.map(statementOf)))
     .filter((earlier) => !unaware || earlier.inBulk || earlier.author === author);
   return {
     verdict,

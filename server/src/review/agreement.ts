@@ -16,8 +16,8 @@ interface Shared extends Read {
 export function agreementIn(files: readonly FileLabels[]): Agreement {
   const byPair = new Map<string, Shared[]>();
   const inner = files.flatMap((labels) =>
-    [...labels.placement.bySentence].map(([at, all]) =>
-      all.filter((each) => each.verdict === "complete" || isWithin(each, labels.at(at).entities)),
+    labels.placement.sentences.map(({ at, decisions }) =>
+      decisions.filter((each) => each.verdict === "complete" || isWithin(each, labels.at(at).entities)),
     ),
   );
   for (const decisions of inner) {
@@ -66,20 +66,33 @@ function readByBoth(first: readonly Decision[], second: readonly Decision[]): Sh
   );
   const spans = distinctSpans(single).flatMap((span): Shared[] => {
     const [one, other] = [verdictOn(span, first), verdictOn(span, second)];
-    return one && other ? [{ kind: "span", first: one, second: other, candidates: 1 }] : [];
+    // A no to one type is compared only with an answer about that type, or with a no to all.
+    const isAnswered = (own: Verdict, others: Verdict): boolean =>
+      own.notAs === undefined ||
+      others.entities.some(({ type }) => type === own.notAs) ||
+      (others.entities.length === 0 && (others.notAs ?? own.notAs) === own.notAs);
+    if (!one || !other || !isAnswered(one, other) || !isAnswered(other, one)) return [];
+    return [{ kind: "span", first: one.entities, second: other.entities, candidates: 1 }];
   });
   return [...cards, ...spans];
 }
 
+interface Verdict {
+  readonly entities: Entity[];
+  /** All that was said is that the span does not have this type. */
+  readonly notAs?: string;
+}
+
 /** What one author's decisions make of a span, with their own corrections. Undefined if they never judged it. */
-function verdictOn(span: Span, decisions: readonly Decision[]): Entity[] | undefined {
+function verdictOn(span: Span, decisions: readonly Decision[]): Verdict | undefined {
   const last = decisions.findLast((each) =>
     each.verdict === "complete" ? isStrictlyInside(span, each) : sameSpan(each, span),
   );
   const affirmed = decisions
     .filter(({ step }) => step === last?.step)
     .flatMap((each) => (each.verdict === "accept" ? [each] : (each.inner ?? [])));
-  return last && distinctEntities(affirmed.filter((each) => sameSpan(each, span)).map(entityOf));
+  const entities = distinctEntities(affirmed.filter((each) => sameSpan(each, span)).map(entityOf));
+  return last && { entities, notAs: last.typeOnly ? last.type : undefined };
 }
 
 /** `f1` is over the inner entities, or over all of them where both copies are flat. */

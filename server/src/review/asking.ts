@@ -7,10 +7,10 @@ import { entityOf } from "../decisions/settle";
 import type { Proposed } from "../protocol/questions";
 import { shifted } from "../ranking/outerText";
 import type { OpenCandidate } from "./assessment";
+import { MOST_EXAMPLES } from "./items";
 import type { Mention, OuterEntity } from "./outerEntities";
 import type { Pattern } from "./patterns";
 import { completing, deciding, innerFrom, labelsInside, parseAnswer, type Asked } from "./questions";
-import { MOST_EXAMPLES } from "./queue";
 import type { Suggester } from "./suggester";
 
 export function cardFor(
@@ -54,10 +54,9 @@ export function blindKey({ sentence: { path, at }, outer }: Mention): string {
 export function patternQuestion(
   pattern: Pattern,
   shown: readonly OpenCandidate[],
-  others: readonly OpenCandidate[],
+  unseen: readonly OpenCandidate[],
   openMentionsOf: (entity: OuterEntity) => readonly Mention[],
 ): Asked {
-  const unseen = pattern.generalises ? others : [];
   const open = new Map([...shown, ...unseen].map(({ entity }) => [entity, openMentionsOf(entity)]));
   const examples = shown.map((candidate) => {
     const mention = open.get(candidate.entity)![0]!;

@@ -1,31 +1,43 @@
-import { sum } from "../base/collections";
 import { underRules, type Rule } from "../corpus/rules";
 import { crosses, sameEntity, sameSpan, type ScoredEntity } from "../corpus/span";
-import { provenanceOf } from "../project/labels";
+import { provenanceOf, wasRejectedOnSight } from "../project/labels";
 import { inside, shifted } from "../ranking/outerText";
 import { isOpen as isUndecided, select } from "../ranking/ranker";
 import { isOpen, type Mention, type OuterEntity } from "./outerEntities";
+import { framesOf, groupOf, type Pattern } from "./patterns";
 import { decidedSentence, isTraining, type Suggester } from "./suggester";
 
-/** A candidate below this is not worth asking about by itself. */
-const LEAST_ASKED = 0.08;
-/** Below this it adds nothing to the expected errors that `UNSEEN_RISK` does not. */
-const LEAST_COUNTED = 0.01;
+/** A candidate with a lower chance is not worth a place in a frame. A group may still be, since it has many mentions. */
+const [LEAST_FRAMED, LEAST_GROUPED] = [0.08, 0.03];
+/** A lower score adds nothing to the expected errors that `UNSEEN_RISK` does not. */
+const LEAST_COUNTED = 0.001;
 /** The errors that an entity is expected to hold beyond its candidates, such as a type that nobody has used yet. */
 const UNSEEN_RISK = 0.015;
+/** At an F1 of 0.7, it gains so much by one missing entity found, and so much by one wrong one removed. */
+const [FOUND, REMOVED] = [1.3, 0.7];
+/** What an answer teaches about other entities, in units of what it mends in one mention, and when half of that is left. */
+const [TEACHING, HALVING_LESSONS] = [1.5, 500];
+const [SLOPE, LIFT] = [0.7, 0.1];
+
+/** What an answer is expected to add to the F1, in errors: by what it mends, and by that and what it teaches. */
+export interface Prospect {
+  readonly mends: number;
+  readonly gain: number;
+}
 
 /** A candidate that nobody has decided. It counts from its outer entity's first word. */
-export interface OpenCandidate extends ScoredEntity {
+export interface OpenCandidate extends ScoredEntity, Prospect {
   readonly entity: OuterEntity;
-  /** The chance that what is suggested now, this or nothing, is wrong. */
-  readonly error: number;
-  readonly isSuggested: boolean;
+  /** That it is an entity. */
+  readonly chance: number;
+  readonly text: string;
+  readonly patterns: readonly Pattern[];
   /** The open mentions of its outer entity. */
   readonly mentions: number;
 }
 
 /** How an outer entity's open training mentions stand, judged by the first of them. */
-export interface Assessment {
+export interface Assessment extends Prospect {
   readonly open: readonly Mention[];
   readonly candidates: readonly OpenCandidate[];
   /** The labels and suggestions inside one mention, and how many errors they are expected to have. */
@@ -40,30 +52,51 @@ export function assess(
   threshold?: number,
 ): Assessment {
   const open = entity.mentions.filter((mention) => isTraining(mention.sentence) && isOpen(mention));
-  if (open.length === 0) return { open, candidates: [], standing: 0, risk: 0 };
+  if (open.length === 0) return { open, candidates: [], standing: 0, risk: 0, mends: 0, gain: 0 };
   const { sentence, outer } = open[0]!;
   const { labels } = sentence;
+  const { ranker, model } = suggester;
   const decided = decidedSentence(labels);
-  const predictions = suggester.model?.predictionsFor(sentence);
-  const scored = suggester.ranker.score(sentence.tokens, outer, { predictions, threshold: LEAST_COUNTED });
+  const predictions = model?.predictionsFor(sentence);
+  const scored = ranker.score(sentence.tokens, outer, { predictions, threshold: LEAST_COUNTED });
   const suggested = select(scored, decided, { rules, threshold });
+  const teaching = TEACHING / (1 + ranker.lessons.length / HALVING_LESSONS);
   const candidates: OpenCandidate[] = [];
-  const errors = scored.map((each) => {
+  let [missing, wrong] = [UNSEEN_RISK, 0];
+  for (const each of scored) {
+    const chance = chanceOf(each.score);
     const label = labels.entities.find((other) => sameSpan(other, each));
-    if (label) return provenanceOf(label, labels) !== "bulk" ? 0 : sameEntity(label, each) ? 1 - each.score : 1;
+    if (label) {
+      if (provenanceOf(label, labels) === "bulk") wrong += sameEntity(label, each) ? 1 - chance : 1;
+      continue;
+    }
     const ruled = underRules(each, labels.entities, rules);
-    if (!isUndecided(ruled ?? each, decided)) return each.score;
-    if (!ruled || labels.entities.some((other) => crosses(other, each))) return 0;
+    if (!ruled || labels.entities.some((other) => crosses(other, each)) || wasRejectedOnSight(ruled, labels)) continue;
     const isSuggested = suggested.some((other) => sameSpan(other, each));
-    const error = isSuggested ? 1 - each.score : each.score;
-    if (each.score >= LEAST_ASKED)
-      candidates.push({ ...shifted(ruled, -outer.start), entity, error, isSuggested, mentions: open.length });
-    return error;
-  });
+    if (isSuggested) wrong += 1 - chance;
+    else missing += chance;
+    if (chance < LEAST_GROUPED || !isUndecided(ruled, decided)) continue;
+
+    const { start, end, type, score } = shifted(ruled, -outer.start);
+    const group = groupOf(entity, { start, end, type });
+    const patterns = chance < LEAST_FRAMED ? [group] : [group, ...framesOf(entity, { start, end, type })];
+    const mends = open.length * (isSuggested ? REMOVED * (1 - chance) : FOUND * chance);
+    const gain = mends + teaching * 2 * chance * (1 - chance);
+    const [text, mentions] = [group.shape[1], open.length];
+    candidates.push({ start, end, type, score, chance, entity, text, patterns, mentions, mends, gain });
+  }
+  const mends = open.length * (FOUND * missing + REMOVED * wrong);
   return {
     open,
     candidates,
     standing: suggested.length + inside(outer, labels.entities).length,
-    risk: UNSEEN_RISK + sum(errors),
+    risk: missing + wrong,
+    mends,
+    gain: mends + teaching * (missing + wrong),
   };
+}
+
+/** The ranking is surer of its low scores than they deserve. A queue that believed them would never look there. */
+function chanceOf(score: number): number {
+  return 1 / (1 + Math.exp(-LIFT) * (1 / score - 1) ** SLOPE);
 }

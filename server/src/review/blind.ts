@@ -1,15 +1,18 @@
 import { sum } from "../base/collections";
-import { hasEntity, isStrictlyInside } from "../corpus/span";
+import { contains, hasEntity, isStrictlyInside } from "../corpus/span";
 import type { BlindDraw, Decision } from "../decisions/lines";
 import { entityOf, undecided } from "../decisions/settle";
 import type { Assessment } from "./assessment";
 import type { Finding, Pool } from "./estimate";
-import { isComplete, isOpen, wasRead, wholeAnswers, type Mention, type OuterEntity } from "./outerEntities";
+import { isOpen, wasRead, wholeAnswers, type Mention, type OuterEntity } from "./outerEntities";
 import { labelsInside } from "./questions";
 import { isTraining, type Suggester } from "./suggester";
 
-/** The errors expected in a mention that was completed by a card about another: corpora disagree with themselves. */
-const UNREAD_RISK = 0.04;
+/**
+ * Corpora disagree with themselves, so an answer about another mention leaves errors in this one: a few where it was
+ * completed, and more for each entity that was accepted or rejected in it.
+ */
+const UNREAD_RISKS = { complete: 0.015, accept: 0.3, reject: 0.1 };
 
 interface Chance extends Mention {
   readonly risk: number;
@@ -46,7 +49,7 @@ export class BlindPools {
         }
         const isAskable = !isDecided || isOpen(mention);
         standing += isAskable ? assessment.standing : labelsInside(mention).length;
-        const risk = isAskable ? assessment.risk : isComplete(mention) && !wasRead(mention) ? UNREAD_RISK : 0;
+        const risk = (isAskable ? assessment.risk : 0) + (isDecided ? unreadRiskIn(mention) : 0);
         if (risk > 0)
           this.unread.train.push({
             sentence: mention.sentence,
@@ -142,6 +145,12 @@ export function standingIn(mention: Mention, suggester: Suggester, threshold?: n
     .suggest(mention.sentence.labels, { threshold })
     .filter((each) => isStrictlyInside(each, mention.outer));
   return [...labelsInside(mention).map(entityOf), ...suggested.map((each) => ({ ...entityOf(each), suggested: true }))];
+}
+
+function unreadRiskIn(mention: Mention): number {
+  if (wasRead(mention)) return 0;
+  const unread = mention.sentence.labels.decisions.filter((each) => each.inBulk && contains(mention.outer, each));
+  return sum(unread.map(({ verdict }) => UNREAD_RISKS[verdict]));
 }
 
 function poolOf({ sentence }: Mention): PoolName {

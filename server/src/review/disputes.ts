@@ -9,7 +9,7 @@ import type { Side } from "../protocol/questions";
 import { keyOf, outerText, shifted } from "../ranking/outerText";
 import type { Mention } from "./outerEntities";
 import { innerFrom, parseAnswer, targetOf, type Asked } from "./questions";
-import { MOST_EXAMPLES } from "./queue";
+import { MOST_EXAMPLES } from "./items";
 
 interface Disputed extends Mention {
   readonly entities: readonly Entity[];

@@ -1,19 +1,11 @@
 /** A question with what it is about, and the rulings that an answer to it means. */
 import { z } from "zod";
 import { UserError } from "../base/errors";
-import {
-  hasEntity,
-  crosses,
-  distinctEntities,
-  isStrictlyInside,
-  sameEntity,
-  sameSpan,
-  type Entity,
-} from "../corpus/span";
+import { hasEntity, crosses, distinctEntities, isStrictlyInside, sameSpan, type Entity } from "../corpus/span";
 import { entitySchema, type BlindDraw } from "../decisions/lines";
 import { entityOf } from "../decisions/settle";
 import type { Ruling, Target } from "../editing/step";
-import { provenanceOf } from "../project/labels";
+import { provenanceOf, wasRejectedOnSight } from "../project/labels";
 import type { Proposed, QuestionKind, Side } from "../protocol/questions";
 import { shifted } from "../ranking/outerText";
 import { isOpen as isUndecided } from "../ranking/ranker";
@@ -85,10 +77,8 @@ export function completing(
   const agrees = (mention: Mention): boolean => {
     const { labels } = mention.sentence;
     const wanted = inner.map((entity) => shifted(entity, mention.outer.start - read.outer.start));
-    const wasRejected = (entity: Entity): boolean =>
-      labels.decisions.some((each) => each.verdict === "reject" && !each.inBulk && sameEntity(each, entity));
     return (
-      !wanted.some(wasRejected) &&
+      !wanted.some((entity) => wasRejectedOnSight(entity, labels)) &&
       labelsInside(mention).every((label) => hasEntity(wanted, label) || provenanceOf(label, labels) === "bulk")
     );
   };

@@ -12,9 +12,10 @@ import { BlindPools, standingIn, type PoolName } from "./blind";
 import { disputesIn } from "./disputes";
 import { DoubtQueue } from "./doubtQueue";
 import { estimate } from "./estimate";
+import type { Item } from "./items";
 import { isComplete, isOpen, OuterEntities, type Mention, type OuterEntity } from "./outerEntities";
 import type { Asked } from "./questions";
-import { Queue, type Item, type QueueFilter } from "./queue";
+import { Queue, type QueueFilter } from "./queue";
 import { sharedMention, Sharing } from "./sharing";
 import { isTraining, type Suggester } from "./suggester";
 
@@ -82,7 +83,7 @@ export class Review {
     const incomplete = entities.filter(({ mentions }) => !mentions.every(isComplete));
     const heldOut = entities.flatMap(({ mentions }) => mentions.filter(({ sentence }) => !isTraining(sentence)));
     const pools = this.pools(exactly);
-    const mended = this.queue.mendedBy(100, EVERYTHING);
+    const mended = this.queue.mendedBy(100, this.filter?.value ?? EVERYTHING);
     return {
       outer: entities.length,
       complete: entities.length - incomplete.length,
@@ -135,17 +136,23 @@ export class Review {
     const { mode = "queue", search } = focus;
     if (search?.trim()) return yield* this.found(focus);
     if (mode === "doubts") return yield* this.doubts.questions(focus, this.shares());
-    if (mode === "blind") return yield* this.blindCards(["train", "heldOut"], given);
     if (mode === "measure" || mode === "heldOut")
       return yield* this.blindCards([mode === "measure" ? "train" : mode], given);
 
-    yield* disputesIn(this.entities.decided).filter(
-      ({ examples: [first] }) => !this.isHidden(first!.sentence.tokens, first!.outer),
-    );
     const shared = this.shares()
       .awaitedAmong(this.entities.byKey.values())
       .filter((each) => !this.skipped.has(blindKey(sharedMention(each))));
-    if (shared.length > 0 && this.isSharedCardDue()) yield this.sharedCard(shared.shift()!);
+    if (mode === "blind") {
+      // Shared cards measure agreement and drawn ones the corpus, so they take turns.
+      if (shared.length > 0 && this.isSharedCardDue(mode)) yield this.sharedCard(shared.shift()!);
+      yield* this.blindCards(["train", "heldOut"], given);
+      for (const entity of shared) yield this.sharedCard(entity);
+      return;
+    }
+    yield* disputesIn(this.entities.decided).filter(
+      ({ examples: [first] }) => !this.isHidden(first!.sentence.tokens, first!.outer),
+    );
+    if (shared.length > 0 && this.isSharedCardDue(mode)) yield this.sharedCard(shared.shift()!);
     // One doubt a page, and the others when all else is done.
     const doubts = (): Iterable<Asked> => (mode === "queue" ? this.doubts.questions(focus, this.shares()) : []);
     for (const doubt of doubts()) {
@@ -237,11 +244,12 @@ export class Review {
     );
   }
 
-  private isSharedCardDue(): boolean {
+  private isSharedCardDue(mode: Focus["mode"]): boolean {
     const own = this.suggester.corpus.project.decisions.kept
       .filter(isDecision)
       .filter(({ author }) => author === this.options.author);
     const shared = own.filter(({ blind }) => blind && blind.chance === undefined).length;
+    if (mode === "blind") return 2 * shared <= own.filter(({ blind }) => blind).length;
     return this.shares().isDue(shared, new Set(own.map(({ step }) => step)).size);
   }
 
