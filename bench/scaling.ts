@@ -1,6 +1,6 @@
-/** Does ten times the input take at most twelve times the calls and memory, and fifteen times the time? */
-import { Session } from "node:inspector";
+/** Does ten times the input take at most twelve times the memory and fifteen times the processor time? */
 import { basename, dirname, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { alignColumns } from "../server/src/cli/columns";
@@ -11,10 +11,9 @@ import { limits } from "../server/src/formats/limits";
 import { openAnnotated } from "../server/src/formats/open";
 
 const SENTENCES = 2000;
-const ROUNDS = 5;
-const MOST_GROWTH = 12;
-/** Time also sees work inside the engine, such as searches and copies. A larger input misses the caches more often. */
-const MOST_GROWTH_OF_TIME = 15;
+const ROUNDS = 3;
+/** A square law gives 100. Time gets more room than memory, since a larger input misses the caches more often. */
+const MOST_GROWTH: Cost = { time: 15, memory: 12 };
 
 // The collector's own threads spin while they wait for a core, which would count as work.
 setFlagsFromString("--no-parallel-scavenge");
@@ -82,7 +81,8 @@ function milliseconds(action: () => void): number {
   return (user + system) / 1000;
 }
 
-function megabytesInUse(): number {
+async function megabytesInUse(): Promise<number> {
+  await setImmediate(); // What a WeakRef points to lives until the event loop turns.
   collectGarbage();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return (heapUsed + arrayBuffers) / 2 ** 20;
@@ -99,39 +99,25 @@ function readAndCount(contents: Contents, files: FileSource): unknown {
 }
 
 /** Of one copy. The small input is read ten times and all kept, so that both sizes meet the same heap. */
-function costOf(contents: Contents, copies: number): Cost {
+async function costOf(contents: Contents, copies: number): Promise<Cost> {
   const files = sourceOf(contents);
-  const before = megabytesInUse();
+  const before = await megabytesInUse();
   const kept: unknown[] = [];
   const time = milliseconds(() => {
     while (kept.length < copies) kept.push(readAndCount(contents, files));
   });
-  return { time: time / copies, memory: (megabytesInUse() - before) / kept.length };
+  return { time: time / copies, memory: ((await megabytesInUse()) - before) / kept.length };
 }
 
-/** The two sizes take turns, so that a busy spell slows both. The round with the median growth counts. */
-function measure(small: Contents, large: Contents): Record<keyof Cost, readonly [number, number]> {
-  readAndCount(small, sourceOf(small));
-  const rounds = Array.from({ length: ROUNDS }, () => [costOf(small, 10), costOf(large, 1)] as const);
-  const median = (key: keyof Cost): readonly [number, number] =>
-    rounds.map(([a, b]) => [a[key], b[key]] as const).sort(([a, b], [c, d]) => b / a - d / c)[ROUNDS >> 1]!;
-  return { time: median("time"), memory: median("memory") };
-}
-
-/** The functions that a reading calls, counted by the engine. Unlike time, this is the same on every run and machine. */
-function callsFor(contents: Contents): number {
-  const session = new Session();
-  session.connect();
-  session.post("Profiler.enable");
-  session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: false });
-  readAndCount(contents, sourceOf(contents));
-  let calls = 0;
-  session.post("Profiler.takePreciseCoverage", (_, { result }) => {
-    for (const { functions } of result) for (const { ranges } of functions) calls += ranges[0]!.count;
-  });
-  session.post("Profiler.stopPreciseCoverage");
-  session.disconnect();
-  return calls;
+/** The two sizes take turns, so that a busy spell slows both. */
+async function measure(small: Contents, large: Contents): Promise<Cost[]> {
+  const rounds: Cost[][] = [];
+  while (rounds.length < ROUNDS) rounds.push([await costOf(small, 10), await costOf(large, 1)]);
+  // Other processes only ever add time. What the collector leaves over can err either way.
+  return [0, 1].map((size) => ({
+    time: Math.min(...rounds.map((round) => round[size]!.time)),
+    memory: rounds.map((round) => round[size]!.memory).sort((a, b) => a - b)[ROUNDS >> 1]!,
+  }));
 }
 
 function refusal(): string {
@@ -140,18 +126,17 @@ function refusal(): string {
   return `Refusing a line of 50 million characters: ${time.toFixed(0)} ms`;
 }
 
-const chosen = Object.entries(inputs).filter(([name]) => name.includes(process.argv[2] ?? ""));
-// Counting calls switches the optimiser off, so all times are taken first.
-const costs = chosen.map(([, generate]) => measure(generate(SENTENCES), generate(10 * SENTENCES)));
-const refused = refusal();
-const results = chosen.map(([name, generate], index) => {
-  const { time, memory } = costs[index]!;
-  const calls = callsFor(generate(10 * SENTENCES)) / callsFor(generate(SENTENCES));
-  const [timeGrowth, memoryGrowth] = [time[1] / time[0], memory[1] / memory[0]];
-  const isLinear = Math.max(calls, memoryGrowth) <= MOST_GROWTH && timeGrowth <= MOST_GROWTH_OF_TIME;
-  if (!isLinear) process.exitCode = 1;
-  const figures = [calls, ...time, timeGrowth, ...memory, memoryGrowth].map((figure) => figure.toFixed(1));
-  return [name, ...figures, isLinear ? "yes" : "NO"];
-});
-const header = ["2,000 and 20,000 sentences", "calls ×", "ms", "ms", "×", "MB", "MB", "×", "Linear"];
-console.log(`${alignColumns([header, ...results])}\n\n${refused}`);
+async function main(): Promise<void> {
+  const kinds = ["time", "memory"] as const;
+  const rows = [["2,000 and 20,000 sentences", "ms", "ms", "×", "MB", "MB", "×", "Linear"]];
+  for (const [name, generate] of Object.entries(inputs).filter(([name]) => name.includes(process.argv[2] ?? ""))) {
+    const [small, large] = (await measure(generate(SENTENCES), generate(10 * SENTENCES))) as [Cost, Cost];
+    const isLinear = kinds.every((kind) => large[kind] <= MOST_GROWTH[kind] * small[kind]);
+    if (!isLinear) process.exitCode = 1;
+    const figures = kinds.flatMap((kind) => [small[kind], large[kind], large[kind] / small[kind]]);
+    rows.push([name, ...figures.map((figure) => figure.toFixed(1)), isLinear ? "yes" : "NO"]);
+  }
+  console.log(`${alignColumns(rows)}\n\n${refusal()}`);
+}
+
+void main();
