@@ -1,3 +1,4 @@
+import { getOrCreate, sum } from "../base/collections";
 import { crosses, sameSpan, type Candidate, type Entity } from "../corpus/span";
 import { dot, SPAN_SIGNALS, TYPE_SIGNALS, type Candidates } from "./candidates";
 import { ModelOpinion } from "./modelSignals";
@@ -20,32 +21,23 @@ export interface Lesson extends OuterText {
 const BULK_WEIGHT = 0.2;
 /** How far the answers may move the weight of a signal, and the trust in a model. */
 const [SIGNAL_VARIANCE, TRUST_VARIANCE] = [0.15, 0.05];
-/** Each lesson is fitted so many times, and then so many earlier ones are fitted again. */
-const [PASSES, REVISITS] = [2, 12];
+/** A weight that has been pulled so far in all moves half as much, so that the latest answers do not undo the rest. */
+const SETTLING_PULL = 30;
 /** A wrong candidate that is given less than this has nothing to teach. */
 const NEGLIGIBLE = 0.003;
 
 /** The effect of one trait on being an entity, and on each type. */
 interface Effect {
   entity: number;
+  /** How far it has been pulled in all, either way. */
+  pulled: number;
   readonly types: number[];
   readonly onTypes: number[];
 }
 
-/** What is known of one span. `pulls` are the dual variables: how far each type's verdict has moved the weights. */
-interface Verdict {
-  readonly right: readonly number[];
-  /** Undefined where all other types are wrong. */
-  readonly wrong: readonly number[] | undefined;
-  readonly weight: number;
-  readonly predictions: readonly Candidate[] | undefined;
-  readonly pulls: number[];
-}
-
 /**
- * An L2 logistic regression on top of the prior, fitted by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013).
- * That needs no learning rate, takes a lesson in constant time, and lets a later answer withdraw an earlier one.
- * The same lessons in the same order always give the same weights.
+ * A logistic regression on top of the prior, fitted online by implicit steps (Kulis and Bartlett, 2010). It takes a
+ * lesson in constant time and never overshoots. The same lessons in the same order always give the same weights.
  */
 export class Learner {
   /** The types that `logOdds` counts. An answer may bring one that no outer entity has. */
@@ -55,9 +47,7 @@ export class Learner {
   private readonly effects = new Map<number, Effect>();
   private readonly onSpan = new Float64Array(SPAN_SIGNALS);
   private readonly onType = new Float64Array(TYPE_SIGNALS);
-  private readonly verdicts = new Map<Candidates, Map<number, Verdict>>();
-  private readonly taught: Candidates[] = [];
-  private revisited = 0;
+  private pulled = 0;
 
   /** @param trust What a model's evidence is multiplied by before there are any answers. */
   constructor(
@@ -68,28 +58,22 @@ export class Learner {
     for (const type of types) this.idOf(type);
   }
 
-  learn(lesson: Lesson, candidates: Candidates): void {
-    const { accepted, rejected, complete, inBulk, predictions } = lesson;
-    if (!this.verdicts.has(candidates)) this.taught.push(candidates);
-    const verdicts = this.verdicts.get(candidates) ?? new Map<number, Verdict>();
-    this.verdicts.set(candidates, verdicts);
+  learn({ accepted, rejected, complete, inBulk, predictions }: Lesson, candidates: Candidates): void {
     const weight = inBulk ? BULK_WEIGHT : 1;
     candidates.spans.forEach((span, index) => {
       const typesIn = (entities: readonly Entity[]): number[] =>
         entities.filter((entity) => sameSpan(entity, span)).map(({ type }) => this.idOf(type));
       const [right, wrong] = [typesIn(accepted), typesIn(rejected)];
       const isSettled = complete || right.length > 0 || accepted.some((entity) => crosses(entity, span));
-      const earlier = verdicts.get(index);
-      if ((!isSettled && wrong.length === 0) || (earlier && earlier.weight > weight)) return;
-      earlier?.pulls.forEach((pull, type) => this.move(candidates, index, type, -pull, earlier.predictions));
-      verdicts.set(index, { right, wrong: isSettled ? undefined : wrong, weight, predictions, pulls: [] });
-    });
-    for (let pass = 0; pass < PASSES; pass++) {
-      this.fit(candidates);
-      for (let count = 0; count < Math.min(REVISITS / PASSES, this.taught.length - 1); count++) {
-        this.fit(this.taught[this.revisited++ % this.taught.length]!);
+      if (!isSettled && wrong.length === 0) return;
+      let logOdds = this.logOdds(candidates, index, predictions);
+      for (const type of isSettled ? this.types.keys() : wrong) {
+        const target = Number(right.includes(type));
+        if (Math.abs(target - sigmoid(logOdds[type]!)) < NEGLIGIBLE) continue;
+        this.pull(candidates, index, type, predictions, (reach) => bestPull(logOdds[type]!, reach, target, weight));
+        logOdds = this.logOdds(candidates, index, predictions);
       }
-    }
+    });
   }
 
   /** For each of `types`, that the span is an entity of that type. The next call overwrites the answer. */
@@ -127,64 +111,41 @@ export class Learner {
     return logOdds;
   }
 
-  private fit(candidates: Candidates): void {
-    for (const [index, { right, wrong, weight, predictions, pulls }] of this.verdicts.get(candidates)!) {
-      let logOdds = this.logOdds(candidates, index, predictions);
-      for (let type = 0; type < logOdds.length; type++) {
-        const [target, pull] = [Number(right.includes(type)), pulls[type] ?? 0];
-        if (wrong && !wrong.includes(type)) continue;
-        if (Math.abs(target - sigmoid(logOdds[type]!) - pull / weight) < NEGLIGIBLE) continue;
-        const reach = this.reach(candidates, index, type, predictions);
-        pulls[type] = bestPull(logOdds[type]! - reach * pull, reach, target, weight);
-        this.move(candidates, index, type, pulls[type]! - pull, predictions);
-        logOdds = this.logOdds(candidates, index, predictions);
-      }
-    }
-  }
-
-  /** How far a pull of 1 moves this candidate's own log-odds. */
-  private reach(candidates: Candidates, index: number, type: number, predictions?: readonly Candidate[]): number {
-    const { ofSpan, ofType, ofModel } = this.signalsOf(candidates, index, type, predictions);
-    const signals = dot(ofSpan, ofSpan, 0) + dot(ofType, ofType, 0);
-    return TRAIT_VARIANCE + SIGNAL_VARIANCE * signals + TRUST_VARIANCE * ofModel ** 2;
-  }
-
-  private move(
-    candidates: Candidates,
-    index: number,
-    type: number,
-    by: number,
-    predictions?: readonly Candidate[],
-  ): void {
-    const { ofSpan, ofType, ofModel } = this.signalsOf(candidates, index, type, predictions);
-    ofSpan.forEach((value, at) => (this.onSpan[at]! += by * SIGNAL_VARIANCE * value));
-    ofType.forEach((value, at) => (this.onType[at]! += by * SIGNAL_VARIANCE * value));
-    this.trust += by * TRUST_VARIANCE * ofModel;
-    for (let kind = 0; kind < TRAITS; kind++) {
-      const trait = candidates.traits[index * TRAITS + kind]!;
-      let effect = this.effects.get(trait);
-      if (!effect) this.effects.set(trait, (effect = { entity: 0, types: [], onTypes: [] }));
-      let at = effect.types.indexOf(type);
-      if (at < 0) at = effect.types.push(type) - 1;
-      effect.entity += by * entityVariances[kind]!;
-      effect.onTypes[at] = (effect.onTypes[at] ?? 0) + by * typeVariances[kind]!;
-    }
-  }
-
-  private signalsOf(
+  /** @param pullFor Given how far a pull of 1 would move this candidate's own log-odds, how hard to pull. */
+  private pull(
     candidates: Candidates,
     index: number,
     type: number,
     predictions: readonly Candidate[] | undefined,
-  ): { ofSpan: Float32Array; ofType: Float32Array; ofModel: number } {
+    pullFor: (reach: number) => number,
+  ): void {
     const span = candidates.spans[index]!;
     const row = candidates.rowOf(span, this.types[type]!);
+    const ofSpan = candidates.spanSignals.subarray(index * SPAN_SIGNALS, (index + 1) * SPAN_SIGNALS);
+    const ofType = candidates.typeSignals.subarray(row * TYPE_SIGNALS, (row + 1) * TYPE_SIGNALS);
     const opinion = predictions && new ModelOpinion(predictions, span, candidates.outer.type);
-    return {
-      ofSpan: candidates.spanSignals.subarray(index * SPAN_SIGNALS, (index + 1) * SPAN_SIGNALS),
-      ofType: candidates.typeSignals.subarray(row * TYPE_SIGNALS, (row + 1) * TYPE_SIGNALS),
-      ofModel: opinion ? this.modelEvidence(candidates, row, type, opinion) : 0,
-    };
+    const ofModel = opinion ? this.modelEvidence(candidates, row, type, opinion) : 0;
+    const effects = [...candidates.traits.subarray(index * TRAITS, (index + 1) * TRAITS)].map((trait) =>
+      getOrCreate(this.effects, trait, () => ({ entity: 0, pulled: 0, types: [], onTypes: [] })),
+    );
+    const [onSignals, onTrust] = [SIGNAL_VARIANCE * freedomAfter(this.pulled), TRUST_VARIANCE * freedomAfter(this.pulled)];
+    const by = pullFor(
+      onSignals * (dot(ofSpan, ofSpan, 0) + dot(ofType, ofType, 0)) +
+        onTrust * ofModel ** 2 +
+        sum(effects.map(({ pulled }, kind) => (entityVariances[kind]! + typeVariances[kind]!) * freedomAfter(pulled))),
+    );
+
+    ofSpan.forEach((value, at) => (this.onSpan[at]! += by * onSignals * value));
+    ofType.forEach((value, at) => (this.onType[at]! += by * onSignals * value));
+    this.trust += by * onTrust * ofModel;
+    this.pulled += Math.abs(by);
+    effects.forEach((effect, kind) => {
+      const step = by * freedomAfter(effect.pulled);
+      const at = effect.types.includes(type) ? effect.types.indexOf(type) : effect.types.push(type) - 1;
+      effect.entity += step * entityVariances[kind]!;
+      effect.onTypes[at] = (effect.onTypes[at] ?? 0) + step * typeVariances[kind]!;
+      effect.pulled += Math.abs(by);
+    });
   }
 
   /** What the model adds to the prior's log-odds, if it is as good as those that the prior was fitted with. */
@@ -198,7 +159,9 @@ export class Learner {
   }
 }
 
-const TRAIT_VARIANCE = [...entityVariances, ...typeVariances].reduce((total, variance) => total + variance);
+function freedomAfter(pulled: number): number {
+  return 1 / (1 + pulled / SETTLING_PULL);
+}
 
 /** Solves pull = weight · (target − σ(logOdds + reach · pull)) by bisection, since the right side only falls. */
 function bestPull(logOdds: number, reach: number, target: number, weight: number): number {

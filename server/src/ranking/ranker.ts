@@ -60,8 +60,6 @@ export class Ranker {
     maxSize: CACHED_SPANS,
     sizeCalculation: ({ spans }) => spans.length + 1,
   });
-  /** The learner tells outer entities apart by these objects, so they never leave. */
-  private readonly taught = new Map<string, Candidates>();
   private learner: Learner;
 
   /** Make a new one when the lexicon has changed. */
@@ -79,11 +77,8 @@ export class Ranker {
   learn(lessons: readonly Lesson[]): void {
     const goesOn = this.lessons.every((lesson, index) => lesson === lessons[index]);
     if (!goesOn) this.learner = this.newLearner();
-    for (const lesson of lessons.slice(goesOn ? this.lessons.length : 0)) {
-      const candidates = this.candidatesIn(lesson);
-      this.taught.set(keyOf(lesson), candidates);
-      this.learner.learn(lesson, candidates);
-    }
+    for (const lesson of lessons.slice(goesOn ? this.lessons.length : 0))
+      this.learner.learn(lesson, this.candidatesIn(lesson));
     this.lessons = lessons;
   }
 
@@ -120,7 +115,7 @@ export class Ranker {
 
   candidatesIn(outer: OuterText): Candidates {
     const key = keyOf(outer);
-    let candidates = this.taught.get(key) ?? this.cache.get(key);
+    let candidates = this.cache.get(key);
     if (!candidates) {
       candidates = new Candidates(new OuterContext(outer, this.lexicon, this.names), this.prior);
       this.cache.set(key, candidates);

@@ -2,6 +2,7 @@
 import type { LabelledSentence } from "../corpus/document";
 import { isWithin, nested, outermost } from "../corpus/nesting";
 import { sameSpan, widthOf, type Entity, type Span } from "../corpus/span";
+import type { Decision } from "../decisions/lines";
 import type { SentenceLabels } from "../decisions/settle";
 import { provenanceOf } from "../project/labels";
 import type { RunRequest, Supervision } from "../protocol/runs";
@@ -14,7 +15,7 @@ export interface TrainingSentence extends LabelledSentence {
   readonly rejected?: readonly Entity[];
   /** Outer entities in which all that has no label is known to be no entity. */
   readonly complete?: readonly Span[];
-  /** The inner labels, rejections and complete entities that nobody read. They count for less. */
+  /** The inner labels, rejections and complete entities that nobody read, and rejections of one type. They count for less. */
   readonly inBulk?: readonly Span[];
   /** At and inside these, no unlabelled span is trained on, whatever γ is. */
   readonly withheld?: readonly Span[];
@@ -31,12 +32,14 @@ export function supervised(
   if (supervision === "flat") return { tokens, entities: outermost(entities), withheld };
   const isUsable = (span: Span): boolean => !isWithin(span, audited);
   const complete = labels.complete.filter((span) => !audited.some((each) => sameSpan(each, span)));
+  const rejected = labels.rejected.filter(isUsable);
   const wasRead = (span: Span): boolean =>
     labels.decisions.some(
       (each) => !each.inBulk && (sameSpan(each, span) || (each.verdict === "complete" && isWithin(span, [each]))),
     );
-  const inBulk = labels.decisions.filter((each) => each.inBulk && !wasRead(each));
-  const rejected = labels.rejected.filter(isUsable);
+  // A span that is not of one type may yet be of another.
+  const isVague = (each: Decision): boolean => each.typeOnly === true && !isWithin(each, complete);
+  const inBulk = labels.decisions.filter((each) => (each.inBulk && !wasRead(each)) || (isVague(each) && rejected.some((span) => sameSpan(span, each))));
   return {
     tokens,
     entities: entities.filter(isUsable),
