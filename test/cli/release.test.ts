@@ -27,6 +27,12 @@ test.each([true, false])("a release in the corpus's folder does not join the cor
   expect(readLabels([root, out]).files.map(({ textPath }) => textPath)).toContain(join(out, "train.jsonl"));
 });
 
+test("nor does it join a corpus that nestling.json gives as the whole folder", async () => {
+  const root = folderWith({ "train.conll": flatTowns, "nestling.json": '{ "corpora": { "all": { "train": ["."] } } }' });
+  await released(root);
+  expect((await openProject(root)).corpus.files).toMatchObject([{ format: "conll" }]);
+});
+
 test("overlay keeps all that the author wrote in the card's header, as any editor saved it", async () => {
   const root = folderWith({ "train.conll": bank });
   const out = await released(root, { text: false });

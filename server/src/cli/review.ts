@@ -59,6 +59,7 @@ export function addReviewCommand(program: Command): void {
 
 async function run(paths: string[], options: Options, command: Command): Promise<void> {
   if (!options.jsonl && !options.status && !options.undo) command.error("error: give --jsonl, --status or --undo");
+  if (paths.includes("-")) command.error("error: a review keeps its answers beside the corpus, so name a file, not -");
   const { files, review, writer } = await startReview(paths, options);
   if (options.undo) {
     const undone = await undo(writer, files[0]!.project);

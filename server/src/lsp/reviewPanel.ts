@@ -108,7 +108,7 @@ export function reviewHandlers(service: Service, onChange = (): void => {}): Han
           .filter((each) => service.documents.hasUnsavedChanges(each)),
       };
     },
-    status: async ({ corpus }) => (await reviewAt(corpus)).status(),
+    status: async ({ corpus }) => (await reviewAt(corpus)).statusInTurns(),
     answer: ({ corpus, answers }) =>
       act(async () => {
         const review = await reviewAt(corpus);

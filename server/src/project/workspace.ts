@@ -11,6 +11,7 @@ import { Corpus } from "./corpus";
 import type { FileLabels } from "./labels";
 import { Project } from "./project";
 import { Readings, type WorkingFiles } from "./readings";
+import { isInUnnamedRelease } from "./releases";
 import { inScope, pathsIn, scopeOf, type Scope } from "./scope";
 
 export interface WorkspaceOptions {
@@ -152,7 +153,11 @@ export class Workspace extends EventEmitter<{ change: [] }> {
 
   /** A folder of the corpus may hold another project, whose files have their own decisions. */
   private belongs(file: AnnotatedFile, scope: Scope, { project }: Corpus): boolean {
-    return inScope(scope, file) && this.projectOf(file.textPath) === project;
+    return (
+      inScope(scope, file) &&
+      this.projectOf(file.textPath) === project &&
+      !isInUnnamedRelease(file, [...scope.parts, ...(scope.named ?? [])], this.files)
+    );
   }
 
   /** One file a turn, so that keystrokes are answered in between. */

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { topBy } from "../base/collections";
 import type { Rule } from "../corpus/rules";
 import type { Ranker } from "../ranking/ranker";
@@ -13,6 +14,7 @@ const [MOST_WEIGHED, FEWEST_WEIGHED, SETTLING_ANSWERS] = [3000, 1000, 30];
 const FIRST_WEIGHED = 10_000;
 /** The next question is sought among so many that were the best when they were last weighed. */
 const CONTENDERS = 12;
+const TURN_MS = 10;
 
 export interface QueueFilter {
   readonly entity: (entity: OuterEntity) => boolean;
@@ -63,6 +65,18 @@ export class Queue {
   rescore(): void {
     this.round++;
     this.weighNext(FIRST_WEIGHED);
+  }
+
+  /** Weighs the entities that never have been, a few at a time, so that `all` holds up no answer. */
+  async weighRest(): Promise<void> {
+    let turnEnd = 0;
+    for (const entity of this.entities.byKey.values()) {
+      if (this.weighed.has(entity)) continue;
+      this.current(entity);
+      if (performance.now() < turnEnd) continue;
+      await nextTurn();
+      turnEnd = performance.now() + TURN_MS;
+    }
   }
 
   /** Every entity, as it stood when it was last weighed or, with `exactly`, as it stands now. */

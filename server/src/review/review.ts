@@ -96,6 +96,13 @@ export class Review {
     };
   }
 
+  /** The same, and answers may come in while a large corpus is weighed for the first time. */
+  async statusInTurns(): Promise<ReviewStatus> {
+    this.update();
+    await this.queue.weighRest();
+    return this.status();
+  }
+
   /** Of what a release holds: the labels, with or without the suggestions that still stand in the training split. */
   estimateOf(withSuggestions: boolean): Estimate | null {
     this.update();
