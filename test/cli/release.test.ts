@@ -28,7 +28,10 @@ test.each([true, false])("a release in the corpus's folder does not join the cor
 });
 
 test("nor does it join a corpus that nestling.json gives as the whole folder", async () => {
-  const root = folderWith({ "train.conll": flatTowns, "nestling.json": '{ "corpora": { "all": { "train": ["."] } } }' });
+  const root = folderWith({
+    "train.conll": flatTowns,
+    "nestling.json": '{ "corpora": { "all": { "train": ["."] } } }',
+  });
   await released(root);
   expect((await openProject(root)).corpus.files).toMatchObject([{ format: "conll" }]);
 });

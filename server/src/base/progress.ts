@@ -13,3 +13,8 @@ export const progress = channel("nestling.progress");
 export function reportProgress(status: string, share?: number): void {
   progress.publish({ status, share } satisfies Progress);
 }
+
+/** From here on the command waits for somebody, and is not at work. */
+export function endProgress(): void {
+  progress.publish(null);
+}

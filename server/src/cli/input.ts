@@ -17,6 +17,7 @@ const READ_OTHERWISE = [
   "unknown-type",
   "offset-convention",
   "extra-column",
+  "stray-blank-line",
   "no-entity-tags",
   "form-with-two-types",
 ];

@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { Option, type Command } from "commander";
 import { z } from "zod";
 import { UserError } from "../base/errors";
+import { endProgress } from "../base/progress";
 import { jsonOf } from "../base/storedJson";
 import { undo } from "../editing/inverse";
 import type { Writer } from "../editing/writer";
@@ -96,6 +97,7 @@ async function converse(
     const [question] = review.questions(focus);
     if (!question) break;
     const id = `q${number}`;
+    endProgress();
     say(shown(question, id, documentIdOf));
     for (let isAnswered = false; !isAnswered;) {
       const line = await lines.next();

@@ -20,7 +20,9 @@ export function isInUnnamedRelease({ textPath }: AnnotatedFile, named: Iterable<
 /** The folders of such releases, unless there is nothing else. */
 export function releasesAmong(read: readonly AnnotatedFile[], given: readonly string[], files: FileSource): string[] {
   const released = read.filter((file) => isInUnnamedRelease(file, given, files));
-  return released.length === read.length ? [] : [...new Set(released.map(({ textPath }) => dirname(absolutePath(textPath))))];
+  return released.length === read.length
+    ? []
+    : [...new Set(released.map(({ textPath }) => dirname(absolutePath(textPath))))];
 }
 
 export function withoutFolders(files: FileSource, hidden: readonly string[]): FileSource {

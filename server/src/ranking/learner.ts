@@ -128,7 +128,10 @@ export class Learner {
     const effects = [...candidates.traits.subarray(index * TRAITS, (index + 1) * TRAITS)].map((trait) =>
       getOrCreate(this.effects, trait, () => ({ entity: 0, pulled: 0, types: [], onTypes: [] })),
     );
-    const [onSignals, onTrust] = [SIGNAL_VARIANCE * freedomAfter(this.pulled), TRUST_VARIANCE * freedomAfter(this.pulled)];
+    const [onSignals, onTrust] = [
+      SIGNAL_VARIANCE * freedomAfter(this.pulled),
+      TRUST_VARIANCE * freedomAfter(this.pulled),
+    ];
     const by = pullFor(
       onSignals * (dot(ofSpan, ofSpan, 0) + dot(ofType, ofType, 0)) +
         onTrust * ofModel ** 2 +

@@ -90,7 +90,7 @@ export class SpanContext {
       closingRecurs: Math.log1p(right.closing.all) / 2,
       recursAsPart:
         Math.log1p(Math.max(0, names.under("opening", text).all + names.under("closing", text).all - own)) / 2,
-      capital: Number(inner.some(hasCapital)),
+      capital: Number(inner.some((word) => hasCapital(word) || word.isCaseless)),
       capitalFirst: Number(hasCapital(first)),
       capitalLast: Number(hasCapital(last)),
       cutsCapitals: Number(hasCapital(first) && hasCapital(previous)) + Number(hasCapital(last) && hasCapital(next)),
@@ -171,7 +171,7 @@ export const spanSignalNames = {
   openingRecurs: "how many names begin with all the words before it",
   closingRecurs: "how many end with all the words after it",
   recursAsPart: "how many begin or end with the span itself",
-  capital: "one of its words has a capital",
+  capital: "one of its words has a capital, or is in a script that has none to give it",
   capitalFirst: "its first word has a capital",
   capitalLast: "its last word has one",
   cutsCapitals: "it cuts a run of capitalised words",

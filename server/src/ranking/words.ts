@@ -22,6 +22,7 @@ export class Word implements Places {
   readonly stem: string;
   /** "Xx" for "Oslo", "X-9" for "IL-2". */
   readonly shape: string;
+  readonly isCaseless: boolean;
   readonly hashes: Readonly<Record<"text" | "stem" | "shape" | "beginning" | "ending", number>>;
 
   constructor(readonly text: string) {
@@ -31,6 +32,7 @@ export class Word implements Places {
       .replace(/\p{Lu}+/gu, "X")
       .replace(/\p{N}+/gu, "9")
       .slice(0, 5);
+    this.isCaseless = /^\p{Lo}/u.test(text);
     this.hashes = {
       text: hash(text),
       stem: hash(this.stem),

@@ -17,6 +17,7 @@ const UNSEEN_RISK = 0.015;
 const [FOUND, REMOVED] = [1.3, 0.7];
 /** What an answer teaches about other entities, in units of what it mends in one mention, and when half of that is left. */
 const [TEACHING, HALVING_LESSONS] = [1.5, 500];
+/** From the log-odds of a score to those of how often such candidates proved right, in simulated reviews. */
 const [SLOPE, LIFT] = [0.7, 0.1];
 
 /** What an answer is expected to add to the F1, in errors: by what it mends, and by that and what it teaches. */
@@ -45,13 +46,17 @@ export interface Assessment extends Prospect {
   readonly risk: number;
 }
 
+export function openMentionsOf({ mentions }: OuterEntity): Mention[] {
+  return mentions.filter((mention) => isTraining(mention.sentence) && isOpen(mention));
+}
+
 export function assess(
   entity: OuterEntity,
+  open: readonly Mention[],
   suggester: Suggester,
   rules: readonly Rule[],
   threshold?: number,
 ): Assessment {
-  const open = entity.mentions.filter((mention) => isTraining(mention.sentence) && isOpen(mention));
   if (open.length === 0) return { open, candidates: [], standing: 0, risk: 0, mends: 0, gain: 0 };
   const { sentence, outer } = open[0]!;
   const { labels } = sentence;

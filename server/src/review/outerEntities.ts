@@ -20,8 +20,8 @@ export interface OuterEntity extends OuterText {
 /** The distinct outer entities of a corpus, kept up to date at the cost of what changes. */
 export class OuterEntities {
   readonly byKey = new Map<string, OuterEntity>();
-  /** The sentences that some decision is about. */
-  readonly decided = new Set<CorpusSentence>();
+  /** The sentences that people disagree about. */
+  readonly disputed = new Set<CorpusSentence>();
   /** Those that have changed since their owner last cleared this. */
   readonly changed = new Set<OuterEntity>();
 
@@ -45,7 +45,7 @@ export class OuterEntities {
 
   private readonly follow = ({ removed, added, relabelled }: CorpusChange): void => {
     const gone = new Set(removed);
-    for (const sentence of removed) this.decided.delete(sentence);
+    for (const sentence of removed) this.disputed.delete(sentence);
     for (const entity of new Set(removed.flatMap((sentence) => this.touch(sentence)))) {
       entity.mentions = entity.mentions.filter(({ sentence }) => !gone.has(sentence));
       if (entity.mentions.length === 0) this.byKey.delete(entity.key);
@@ -53,8 +53,8 @@ export class OuterEntities {
     for (const sentence of added) this.touch(sentence, true);
     for (const sentence of relabelled) this.touch(sentence);
     for (const sentence of [...added, ...relabelled]) {
-      if (sentence.labels.history.length > 0 && (this.paths?.has(sentence.path) ?? true)) this.decided.add(sentence);
-      else this.decided.delete(sentence);
+      if (sentence.labels.disputes.length > 0 && (this.paths?.has(sentence.path) ?? true)) this.disputed.add(sentence);
+      else this.disputed.delete(sentence);
     }
   };
 

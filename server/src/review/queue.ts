@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { topBy } from "../base/collections";
 import type { Rule } from "../corpus/rules";
 import type { Ranker } from "../ranking/ranker";
-import { assess, type Assessment } from "./assessment";
+import { assess, openMentionsOf, type Assessment } from "./assessment";
 import { ItemIndex } from "./itemIndex";
 import { entitiesOf, type Item } from "./items";
 import type { OuterEntities, OuterEntity } from "./outerEntities";
@@ -87,7 +87,9 @@ export class Queue {
 
   current(entity: OuterEntity): Assessment {
     if (!this.isCurrent(entity)) {
-      const assessment = assess(entity, this.suggester, this.rules, this.threshold);
+      const known = this.weighed.get(entity);
+      const open = known?.revision === entity.revision ? known.open : openMentionsOf(entity);
+      const assessment = assess(entity, open, this.suggester, this.rules, this.threshold);
       this.set(entity, { ...assessment, revision: entity.revision, round: this.round });
     }
     return this.weighed.get(entity)!;

@@ -91,7 +91,7 @@ export class Review {
       estimate: estimate(pools.pools()),
       blindAnswers: pools.answers,
       gainPer100: Math.min(1, mended / (2 * pools.standing || 1)),
-      disputes: disputesIn(this.entities.decided).length,
+      disputes: disputesIn(this.entities.disputed).length,
       heldOut: { mentions: heldOut.length, complete: heldOut.filter(isComplete).length },
     };
   }
@@ -156,7 +156,7 @@ export class Review {
       for (const entity of shared) yield this.sharedCard(entity);
       return;
     }
-    yield* disputesIn(this.entities.decided).filter(
+    yield* disputesIn(this.entities.disputed).filter(
       ({ examples: [first] }) => !this.isHidden(first!.sentence.tokens, first!.outer),
     );
     if (shared.length > 0 && this.isSharedCardDue(mode)) yield this.sharedCard(shared.shift()!);

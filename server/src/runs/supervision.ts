@@ -39,7 +39,9 @@ export function supervised(
     );
   // A span that is not of one type may yet be of another.
   const isVague = (each: Decision): boolean => each.typeOnly === true && !isWithin(each, complete);
-  const inBulk = labels.decisions.filter((each) => (each.inBulk && !wasRead(each)) || (isVague(each) && rejected.some((span) => sameSpan(span, each))));
+  const inBulk = labels.decisions.filter(
+    (each) => (each.inBulk && !wasRead(each)) || (isVague(each) && rejected.some((span) => sameSpan(span, each))),
+  );
   return {
     tokens,
     entities: entities.filter(isUsable),
