@@ -22,7 +22,10 @@ export async function preflight({ encoder, device, threads = defaultThreads() }:
 /** Trains a run with its progress on screen. The first signal stops it at a checkpoint, and the second at once. */
 export async function trainInForeground(directory: string, placement: Placement): Promise<RunSummary> {
   reportProgress("setting up the run");
-  const cancel = (): void => cancelRun(directory);
+  const cancel = (): void => {
+    cancelRun(directory);
+    console.error("Saving a checkpoint after this step. Interrupt again to stop without it.");
+  };
   for (const signal of STOP_SIGNALS) process.once(signal, cancel);
   const run = await runAttached(directory, showRunEvent, placement).finally(() => {
     for (const signal of STOP_SIGNALS) process.off(signal, cancel);
