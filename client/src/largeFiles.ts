@@ -4,7 +4,7 @@ import { withoutLinks } from "./webviews/failure";
 
 /** VS Code shows extensions no larger document. */
 const LARGEST_SHARED = 50 * 2 ** 20;
-const CORPUS_NAME = /\.(conll\w*|iob2?|bio|tsv)$|train|dev|valid|test/i;
+const CORPUS_NAME = /\.(conll\w*|iob2?|bio|tsv|jsonl)$|(?<![a-z])(train|dev|valid(ation)?|test[ab]?)(?![a-z])/i;
 
 /** Also one that is too large to have a text editor. */
 export function activeFile(): Uri | undefined {

@@ -36,7 +36,11 @@ function ByLanguage({ transfer }: { transfer: Transfer }): VNode {
 function ByType({ transfer }: { transfer: Transfer }): VNode {
   const [chosen, choose] = useState<string>();
   const titles = transfer.columns.map(({ title }) => title);
-  const title = titles.find((title) => title === chosen) ?? titles.at(-1)!;
+  // Where no run was tested in every language, the last column, of them all, is empty.
+  const title =
+    titles.find((title) => title === chosen) ??
+    titles.findLast((_, column) => transferByType(transfer, column).rows.length > 0) ??
+    titles[0]!;
   const table = transferByType(transfer, titles.indexOf(title));
   return (
     <Section title="Sources by type" about="In the test language that you choose." table={table}>
