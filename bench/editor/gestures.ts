@@ -51,7 +51,7 @@ export async function type({ client, labels }: Opened, keystrokes: number): Prom
   for (let place = 1; place <= places; place++) {
     let line = Math.floor(labels.lineCount * ((place * GOLDEN_RATIO) % 1));
     const lengthOf = (): number => labels.getText(Range.create(line, 0, line + 1, 0)).trimEnd().length;
-    while (lengthOf() === 0) line++;
+    while (lengthOf() === 0) line = (line + 1) % labels.lineCount;
     client.scrollTo(labels, Math.max(0, line - SCREEN_LINES / 2));
     // A pause, so that some keys meet whatever the server has put off until then.
     await sleep(PAUSE_MS);
