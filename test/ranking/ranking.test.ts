@@ -95,3 +95,9 @@ test("a span that the model is sure of is not outermost if a longer one is plaus
     named(["T", "cells"], decodeOuter([candidate("cell", 0, 2, longer), candidate("cell", 1, 2, 0.95)]));
   expect([decoded(0.1), decoded(0.48)]).toEqual([["cell cells"], ["cell T cells"]]);
 });
+
+test("a script without capitals scores as a capitalised name does, not as a common word", () => {
+  const scoreOf = (name: string) => suggest([`[ORG Bank of ${name}]`, `in [LOC ${name}]`]).suggestions[0].score;
+  expect(scoreOf("挪")).toBe(scoreOf("Norway"));
+  expect(scoreOf("挪")).toBeGreaterThan(scoreOf("norway"));
+});

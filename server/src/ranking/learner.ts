@@ -1,6 +1,7 @@
 import { getOrCreate, sum } from "../base/collections";
 import { crosses, sameSpan, type Candidate, type Entity } from "../corpus/span";
 import { dot, SPAN_SIGNALS, TYPE_SIGNALS, type Candidates } from "./candidates";
+import { CorrelatedWeights } from "./correlatedWeights";
 import { ModelOpinion } from "./modelSignals";
 import type { OuterText } from "./outerText";
 import { entityVariances, TRAITS, typeVariances } from "./traits";
@@ -19,10 +20,10 @@ export interface Lesson extends OuterText {
 }
 
 const BULK_WEIGHT = 0.2;
-/** How far the answers may move the weight of a signal, and the trust in a model. */
-const [SIGNAL_VARIANCE, TRUST_VARIANCE] = [0.15, 0.05];
-/** A weight that has been pulled so far in all moves half as much, so that the latest answers do not undo the rest. */
-const SETTLING_PULL = 30;
+/** How far the answers may move the weight of a signal, the trust in a model, and all scores at once. */
+const [SIGNAL_VARIANCE, TRUST_VARIANCE, BIAS_VARIANCE] = [0.4, 0.05, 0.5];
+/** An effect that has been pulled so far in all moves half as much, so that the latest answers do not undo the rest. */
+const SETTLING_PULL = 5;
 /** A wrong candidate that is given less than this has nothing to teach. */
 const NEGLIGIBLE = 0.003;
 
@@ -36,8 +37,8 @@ interface Effect {
 }
 
 /**
- * A logistic regression on top of the prior, fitted online by implicit steps (Kulis and Bartlett, 2010). It takes a
- * lesson in constant time and never overshoots. The same lessons in the same order always give the same weights.
+ * A Bayesian logistic regression on top of the prior, fitted online by a Laplace approximation after each example. It
+ * takes a lesson in constant time. The same lessons in the same order always give the same weights.
  */
 export class Learner {
   /** The types that `logOdds` counts. An answer may bring one that no outer entity has. */
@@ -45,17 +46,24 @@ export class Learner {
   private readonly ids = new Map<string, number>();
   private answer = new Float64Array();
   private readonly effects = new Map<number, Effect>();
-  private readonly onSpan = new Float64Array(SPAN_SIGNALS);
-  private readonly onType = new Float64Array(TYPE_SIGNALS);
-  private pulled = 0;
+  /** Of the span's signals, then of the type's, of the model's evidence, and of a constant. */
+  private readonly weights = new CorrelatedWeights([
+    ...Array<number>(SPAN_SIGNALS + TYPE_SIGNALS).fill(SIGNAL_VARIANCE),
+    TRUST_VARIANCE,
+    BIAS_VARIANCE,
+  ]);
 
-  /** @param trust What a model's evidence is multiplied by before there are any answers. */
+  /** @param firstTrust What a model's evidence is multiplied by before there are any answers. */
   constructor(
     private readonly prior: Prior<readonly number[]>,
     types: Iterable<string>,
-    private trust: number,
+    private readonly firstTrust: number,
   ) {
     for (const type of types) this.idOf(type);
+  }
+
+  get trust(): number {
+    return this.firstTrust + this.weights.means[SPAN_SIGNALS + TYPE_SIGNALS]!;
   }
 
   learn({ accepted, rejected, complete, inBulk, predictions }: Lesson, candidates: Candidates): void {
@@ -70,7 +78,7 @@ export class Learner {
       for (const type of isSettled ? this.types.keys() : wrong) {
         const target = Number(right.includes(type));
         if (Math.abs(target - sigmoid(logOdds[type]!)) < NEGLIGIBLE) continue;
-        this.pull(candidates, index, type, predictions, (reach) => bestPull(logOdds[type]!, reach, target, weight));
+        this.pull(candidates, index, type, predictions, { logOdds: logOdds[type]!, target, weight });
         logOdds = this.logOdds(candidates, index, predictions);
       }
     });
@@ -86,9 +94,9 @@ export class Learner {
 
     const logOdds = this.answer.fill(this.ofRow(candidates, span.firstRow + span.types.length));
     span.types.forEach((type, at) => (logOdds[this.idOf(type)] = this.ofRow(candidates, span.firstRow + at)));
-    let ofSpan = 0;
-    for (let at = 0; at < SPAN_SIGNALS; at++)
-      ofSpan += this.onSpan[at]! * candidates.spanSignals[index * SPAN_SIGNALS + at]!;
+    const { means } = this.weights;
+    let ofSpan = means[means.length - 1]!;
+    for (let at = 0; at < SPAN_SIGNALS; at++) ofSpan += means[at]! * candidates.spanSignals[index * SPAN_SIGNALS + at]!;
     for (let kind = 0; kind < TRAITS; kind++) {
       const effect = this.effects.get(candidates.traits[index * TRAITS + kind]!);
       if (!effect) continue;
@@ -107,17 +115,17 @@ export class Learner {
 
   private ofRow({ priors, typeSignals }: Candidates, row: number): number {
     let logOdds = priors[row]!;
-    for (let at = 0; at < TYPE_SIGNALS; at++) logOdds += this.onType[at]! * typeSignals[row * TYPE_SIGNALS + at]!;
+    for (let at = 0; at < TYPE_SIGNALS; at++)
+      logOdds += this.weights.means[SPAN_SIGNALS + at]! * typeSignals[row * TYPE_SIGNALS + at]!;
     return logOdds;
   }
 
-  /** @param pullFor Given how far a pull of 1 would move this candidate's own log-odds, how hard to pull. */
   private pull(
     candidates: Candidates,
     index: number,
     type: number,
     predictions: readonly Candidate[] | undefined,
-    pullFor: (reach: number) => number,
+    { logOdds, target, weight }: Record<"logOdds" | "target" | "weight", number>,
   ): void {
     const span = candidates.spans[index]!;
     const row = candidates.rowOf(span, this.types[type]!);
@@ -128,20 +136,16 @@ export class Learner {
     const effects = [...candidates.traits.subarray(index * TRAITS, (index + 1) * TRAITS)].map((trait) =>
       getOrCreate(this.effects, trait, () => ({ entity: 0, pulled: 0, types: [], onTypes: [] })),
     );
-    const [onSignals, onTrust] = [
-      SIGNAL_VARIANCE * freedomAfter(this.pulled),
-      TRUST_VARIANCE * freedomAfter(this.pulled),
-    ];
-    const by = pullFor(
-      onSignals * (dot(ofSpan, ofSpan, 0) + dot(ofType, ofType, 0)) +
-        onTrust * ofModel ** 2 +
-        sum(effects.map(({ pulled }, kind) => (entityVariances[kind]! + typeVariances[kind]!) * freedomAfter(pulled))),
-    );
-
-    ofSpan.forEach((value, at) => (this.onSpan[at]! += by * onSignals * value));
-    ofType.forEach((value, at) => (this.onType[at]! += by * onSignals * value));
-    this.trust += by * onTrust * ofModel;
-    this.pulled += Math.abs(by);
+    const signals = [...ofSpan, ...ofType, ofModel, 1];
+    const response = this.weights.responseTo(signals);
+    // How far a pull of 1 moves this candidate's own log-odds.
+    const reach =
+      dot(signals, response, 0) +
+      sum(effects.map(({ pulled }, kind) => (entityVariances[kind]! + typeVariances[kind]!) * freedomAfter(pulled)));
+    const by = bestPull(logOdds, reach, target, weight);
+    const fitted = sigmoid(logOdds + reach * by);
+    const information = weight * fitted * (1 - fitted);
+    this.weights.move(response, by, information / (1 + information * reach));
     effects.forEach((effect, kind) => {
       const step = by * freedomAfter(effect.pulled);
       const at = effect.types.includes(type) ? effect.types.indexOf(type) : effect.types.push(type) - 1;

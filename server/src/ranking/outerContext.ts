@@ -38,6 +38,8 @@ export class OuterContext {
   readonly words: readonly Word[];
   readonly spelt: readonly PhraseMatch[];
   readonly stemmed: readonly PhraseMatch[];
+  /** How many of its mentions the lexicon has counted. */
+  readonly mentions: number;
   /** 1 if the lexicon has counted this very name, which says nothing about its own parts. */
   readonly own: number;
   /** By the word that a span begins or ends with. */
@@ -53,7 +55,8 @@ export class OuterContext {
     const isPart = ({ start, end }: Span): boolean => end - start < words.length;
     this.spelt = lexicon.phrases.matches(words).filter(isPart);
     this.stemmed = lexicon.stemmed.matches(words).filter(isPart);
-    const own = (this.own = Number(lexicon.phrases.usageOf(words)?.labels.has(outer.type) ?? false));
+    this.mentions = lexicon.phrases.usageOf(words)?.labels.get(outer.type) ?? 0;
+    const own = (this.own = Math.min(1, this.mentions));
     const outerType = names.indexOf(outer.type);
     const typeOf = (start: number, end: number): number | undefined => {
       const type = names.typeOf(words, start, end);

@@ -72,6 +72,7 @@ export class SpanContext {
       oneWord: Number(end - start === 1),
       width: Math.log(end - start),
       outerWidth: Math.log(words.length - 1),
+      outerMentions: Math.log(Math.max(1, this.context.mentions)),
       usualWidth: Math.log((this.ofWidth + 1) / (names.total.all + 2)) / 2,
       usualShape: Math.log((this.ofShape.all + 0.5) / (this.ofWidth + 1)) / 2,
       firstWord: Math.log((first.first + 0.5) / (first.inside + 1)),
@@ -154,6 +155,8 @@ export const spanSignalNames = {
   oneWord: "it is one token",
   width: "its number of tokens",
   outerWidth: "that of the outer entity",
+  outerMentions:
+    "how often the outer entity is labelled. A review begins with common ones, which may be unlike the rest",
   usualWidth: "how many names are as long",
   usualShape: "how many have its pattern of capitals and digits",
   firstWord: "how often a label that has its first word begins with it",
