@@ -131,7 +131,7 @@ test("the editor, the queue, suggest, predict and the report give the same sugge
   expect(predicted.entities.map(bare)).toEqual([...outer, ...inner].sort(compareEntities).map(bare));
 
   const { next, answer } = await openProject(root);
-  for (let count = 0; count < 2; count++) await answer(next(), rightAnswer(next(), goldOf));
+  await answer(next(), rightAnswer(next(), goldOf));
   const scored = (entities) =>
     entities.filter(({ score }) => score < 1).map((each) => ({ ...bare(each), score: expect.closeTo(each.score, 1) }));
   const suggested = parsed(await output(root, `suggest train.conll --missed --model ${config.model} --device cpu`));

@@ -7,7 +7,7 @@ import { learntNothing } from "../protocol/runsPanelText";
 import { cancelRun, runAttached } from "../runs/control";
 import { chooseDevice, defaultThreads } from "../runs/devices";
 import { BUILTIN } from "../runs/presets";
-import { STOP_SIGNALS, type Placement } from "../runs/supervisor";
+import { STOP_SIGNALS, type RunHardware } from "../runs/supervisor";
 import { showRunEvent } from "./runDisplay";
 
 /** Fetches the encoder and tries a named device before a run is created, so that a failure leaves no folder. */
@@ -20,14 +20,14 @@ export async function preflight({ encoder, device, threads = defaultThreads() }:
 }
 
 /** Trains a run with its progress on screen. The first signal stops it at a checkpoint, and the second at once. */
-export async function trainInForeground(directory: string, placement: Placement): Promise<RunSummary> {
+export async function trainInForeground(directory: string, hardware: RunHardware): Promise<RunSummary> {
   reportProgress("setting up the run");
   const cancel = (): void => {
     cancelRun(directory);
     console.error("Saving a checkpoint after this step. Interrupt again to stop without it.");
   };
   for (const signal of STOP_SIGNALS) process.once(signal, cancel);
-  const run = await runAttached(directory, showRunEvent, placement).finally(() => {
+  const run = await runAttached(directory, showRunEvent, hardware).finally(() => {
     for (const signal of STOP_SIGNALS) process.off(signal, cancel);
   });
   if (run.state === "finished") {

@@ -16,9 +16,9 @@ import { alignColumns, percent } from "./columns";
 import { doubtOptions } from "./doubts";
 import { formatOption } from "./input";
 import { deviceOption, threadsOption } from "./runOptions";
-import { startReview, type ReviewOptions } from "./startReview";
+import { startReview, type StartOptions } from "./startReview";
 
-interface Options extends ReviewOptions {
+interface Options extends StartOptions {
   readonly jsonl?: boolean;
   readonly status?: boolean;
   readonly undo?: boolean;

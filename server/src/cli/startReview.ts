@@ -10,7 +10,7 @@ import { Suggester } from "../review/suggester";
 import { readInput } from "./input";
 import { modelAfterReading, type ModelOptions } from "./model";
 
-export interface ReviewOptions extends ModelOptions, LabelOptions {
+export interface StartOptions extends ModelOptions, LabelOptions {
   readonly author?: string;
   readonly seed?: string;
 }
@@ -18,7 +18,7 @@ export interface ReviewOptions extends ModelOptions, LabelOptions {
 /** The core on a command's files, once what a dead process left half done has been rolled back. */
 export async function startReview(
   paths: readonly string[],
-  options: ReviewOptions,
+  options: StartOptions,
 ): Promise<{ files: readonly LabelledFile[]; review: Review; writer: Writer }> {
   const workspace = workspaceFor(paths);
   const writer = new Writer(workspace, noEditor(console.error), () => options.author);

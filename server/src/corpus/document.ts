@@ -72,3 +72,9 @@ export function rangesInProse(sentence: Sentence): readonly TextRange[] {
 export function flatten<S extends LabelledSentence>(sentence: S): S {
   return { ...sentence, entities: outermost(sentence.entities) };
 }
+
+/** Indexes into `documents` and then `sentences`. */
+export interface SentenceAddress {
+  readonly documentIndex: number;
+  readonly sentenceIndex: number;
+}

@@ -1,10 +1,11 @@
 import { getOrCreate, sharedEnds } from "../base/collections";
+import type { SentenceAddress } from "../corpus/document";
 import type { Decision } from "./lines";
-import { SentenceKeys, type Address, type Documents, type Found } from "./sentenceKeys";
+import { SentenceKeys, type Documents, type Found } from "./sentenceKeys";
 
 /** The decisions about one sentence, with their spans as they are now, oldest first. */
 export interface Placed {
-  readonly at: Address;
+  readonly at: SentenceAddress;
   readonly decisions: readonly Decision[];
 }
 
@@ -39,7 +40,7 @@ export class Placement {
     this.unplaced = goesOn ? [...earlier.unplaced] : [];
     const added = this.decisions.slice(goesOn ? earlier.decisions.length : 0);
     keys.lookUp(added.map(({ sentence }) => sentence.content));
-    const grown = new Map<string, { at: Address; decisions: Decision[] }>();
+    const grown = new Map<string, { at: SentenceAddress; decisions: Decision[] }>();
     for (const decision of added) {
       const [at, moved] = this.place(decision) ?? [];
       if (!at) this.unplaced.push(decision);
@@ -58,14 +59,14 @@ export class Placement {
   }
 
   /** The sentences whose decisions differ between two placements in the same words. */
-  differencesFrom(other: Placement): Address[] {
-    const differing: Address[] = [];
+  differencesFrom(other: Placement): SentenceAddress[] {
+    const differing: SentenceAddress[] = [];
     this.placed.forEach((placed, key) => other.placed.get(key) !== placed && differing.push(placed.at));
     other.placed.forEach(({ at }, key) => this.placed.has(key) || differing.push(at));
     return differing;
   }
 
-  about(at: Address): readonly Decision[] {
+  about(at: SentenceAddress): readonly Decision[] {
     return (this.placed.size > 0 ? this.placed.get(keyOf(at))?.decisions : undefined) ?? NONE;
   }
 
@@ -90,7 +91,7 @@ export class Placement {
 
 const NONE: readonly Decision[] = [];
 
-function keyOf({ documentIndex, sentenceIndex }: Address): string {
+function keyOf({ documentIndex, sentenceIndex }: SentenceAddress): string {
   return `${documentIndex} ${sentenceIndex}`;
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { getOrCreate, sameItems, sharedEnds } from "../base/collections";
+import type { SentenceAddress } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
 import type { Span } from "../corpus/span";
 
@@ -26,13 +27,8 @@ interface Words {
 
 export type Documents = readonly { readonly sentences: readonly Words[] }[];
 
-export interface Address {
-  readonly documentIndex: number;
-  readonly sentenceIndex: number;
-}
-
 /** A sentence in one version of its file. */
-export interface Found extends Address {
+export interface Found extends SentenceAddress {
   readonly tokens: readonly string[];
 }
 
@@ -76,7 +72,7 @@ export class SentenceKeys {
     for (const [content, copies] of wanted) this.copies.set(content, copies);
   }
 
-  keyAt({ documentIndex, sentenceIndex }: Address): SentenceKey {
+  keyAt({ documentIndex, sentenceIndex }: SentenceAddress): SentenceKey {
     const sentence = this.documents[documentIndex]!.sentences[sentenceIndex]!;
     const copies = this.copiesOf(fingerprintOf(sentence));
     const copy = copies.findIndex((at) => at.documentIndex === documentIndex && at.sentenceIndex === sentenceIndex);
@@ -146,7 +142,7 @@ export class SentenceKeys {
     return grouped.get(context) ?? [];
   }
 
-  private sidesOf({ documentIndex, sentenceIndex }: Address): [string, string] {
+  private sidesOf({ documentIndex, sentenceIndex }: SentenceAddress): [string, string] {
     const all = fingerprintsIn(this.documents[documentIndex]!);
     return [all[sentenceIndex - 1]?.slice(0, 4) ?? "", all[sentenceIndex + 1]?.slice(0, 4) ?? ""];
   }

@@ -85,19 +85,19 @@ function isTiedToCorpus({ inCorpus, confirms }: Decision): boolean {
   return inCorpus === true || confirms === true;
 }
 
-export type Statement = Pick<Decision, "verdict" | "start" | "end" | "type" | "inner">;
+export type Claim = Pick<Decision, "verdict" | "start" | "end" | "type" | "inner">;
 
 /**
  * Whether the two cannot both be right.
  * @param others Two entities may cross or share a span where a whole answer among these has them both.
  */
-export function opposed(a: Statement, b: Statement, others: readonly Statement[]): boolean {
+export function opposed(a: Claim, b: Claim, others: readonly Claim[]): boolean {
   return contested(a, b, others).length > 0;
 }
 
-function contested(a: Statement, b: Statement, others: readonly Statement[]): Entity[] {
-  const affirmed = (one: Statement): readonly Entity[] => (one.verdict === "accept" ? [one] : (one.inner ?? NONE));
-  const denies = (one: Statement, entity: Entity): boolean => {
+function contested(a: Claim, b: Claim, others: readonly Claim[]): Entity[] {
+  const affirmed = (one: Claim): readonly Entity[] => (one.verdict === "accept" ? [one] : (one.inner ?? NONE));
+  const denies = (one: Claim, entity: Entity): boolean => {
     if (one.verdict === "reject") return sameEntity(one, entity);
     if (one.verdict === "complete") return isStrictlyInside(entity, one) && !hasEntity(affirmed(one), entity);
     const clashes = crosses(one, entity) || (sameSpan(one, entity) && one.type !== entity.type);

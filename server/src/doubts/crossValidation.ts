@@ -5,7 +5,7 @@ import { mix } from "../base/hashing";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { featuresOf, LIKENESSES, WIDTH } from "./features";
 import type { SentenceInDocument } from "./opinion";
-import { statesOf, Tagger, type TaggerOpinion } from "./tagger";
+import { statesOf, FoldTagger, type TaggerOpinion } from "./tagger";
 import { describeUsage, groupsOf, USAGE_WIDTH } from "./usage";
 
 const EPOCHS = 4;
@@ -82,7 +82,7 @@ function* crossValidating(sentences: readonly SentenceInDocument[]): Generator<n
         features[token * ALL_WIDTH + slot + 1] = mix(slot + 1, ofType);
       });
     }
-    const tagger = new Tagger(types, rows, ALL_WIDTH);
+    const tagger = new FoldTagger(types, rows, ALL_WIDTH);
     for (let epoch = 0; epoch < EPOCHS; epoch++) {
       for (const { from, to } of shuffle(training, () => (random.next() >>> 0) / 2 ** 32)) {
         tagger.learn(features.subarray(from * ALL_WIDTH, to * ALL_WIDTH), states.subarray(from, to), random);

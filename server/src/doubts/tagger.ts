@@ -34,7 +34,7 @@ export interface TaggerOpinion extends Opinion {
   readonly marginals: Float64Array;
 }
 
-export class Tagger {
+export class FoldTagger {
   /** A row of weights, potentials or marginals has the positions and then the types. */
   private readonly columns: number;
   private readonly weights: Float32Array;

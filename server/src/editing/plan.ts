@@ -3,7 +3,7 @@ import { UserError } from "../base/errors";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { overlaps, sameEntity, type Entity } from "../corpus/span";
 import type { Decision, Draft } from "../decisions/lines";
-import { entityOf, opposed, type Statement } from "../decisions/settle";
+import { entityOf, opposed, type Claim } from "../decisions/settle";
 import type { AnnotatedFile, Change, TextEdit } from "../formats/annotatedFile";
 import { flawInType, sentenceAt } from "../formats/changes";
 import { summariseLabels } from "../formats/labelSummary";
@@ -118,10 +118,10 @@ function draftOf(
   author: string,
 ): Omit<Draft<Decision>, "file"> {
   const { at, tokens, verdict, entity, inner, inBulk, typeOnly, blind, confirms, unaware } = ruling;
-  const statementOf = (each: Ruling): Statement => ({ ...each.entity, verdict: each.verdict, inner: each.inner });
+  const claimOf = (each: Ruling): Claim => ({ ...each.entity, verdict: each.verdict, inner: each.inner });
   const overruled = labels
     .at(at)
-    .decisions.filter((earlier) => opposed(earlier, statementOf(ruling), together.map(statementOf)))
+    .decisions.filter((earlier) => opposed(earlier, claimOf(ruling), together.map(claimOf)))
     .filter((earlier) => !unaware || earlier.inBulk || earlier.author === author);
   return {
     verdict,

@@ -1,6 +1,7 @@
+import type { SentenceAddress } from "../corpus/document";
 import type { Entity } from "../corpus/span";
 import type { Decision, Draft } from "../decisions/lines";
-import type { SentenceAddress, TextEdit } from "../formats/annotatedFile";
+import type { TextEdit } from "../formats/annotatedFile";
 
 /** By path. */
 export type Edits = ReadonlyMap<string, readonly TextEdit[]>;

@@ -1,4 +1,4 @@
-import type { Document, TextRange } from "../corpus/document";
+import type { Document, TextRange, SentenceAddress } from "../corpus/document";
 import type { SchemeName } from "../corpus/schemes";
 import type { Entity } from "../corpus/span";
 
@@ -78,12 +78,6 @@ export interface Task {
   readonly data: object;
   /** What the labelling interface calls the labels and the text. */
   readonly names?: { readonly from_name: unknown; readonly to_name: unknown };
-}
-
-/** Indexes into `documents` and then `sentences`. */
-export interface SentenceAddress {
-  readonly documentIndex: number;
-  readonly sentenceIndex: number;
 }
 
 export interface EntityAddress {

@@ -1,6 +1,6 @@
-import type { Document, Sentence } from "../corpus/document";
+import type { Document, Sentence, SentenceAddress } from "../corpus/document";
 import { entityKey, sameEntity, type Entity } from "../corpus/span";
-import type { AnnotatedFile, Change, EditPlan, FormatName, SentenceAddress } from "./annotatedFile";
+import type { AnnotatedFile, Change, EditPlan, FormatName } from "./annotatedFile";
 import { quote } from "./wording";
 
 export function holdingNone(changes: readonly Change[], reason: string): EditPlan {

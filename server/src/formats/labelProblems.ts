@@ -1,7 +1,7 @@
-import { spanText, type Sentence } from "../corpus/document";
+import { spanText, type Sentence, type SentenceAddress } from "../corpus/document";
 import { forEachOverlap } from "../corpus/overlaps";
 import { crosses, sameSpan, type Entity } from "../corpus/span";
-import type { AnnotatedFile, Change, Fix, Problem, SentenceAddress } from "./annotatedFile";
+import type { AnnotatedFile, Change, Fix, Problem } from "./annotatedFile";
 import { allowOverlap, allows, declareType, type Overlap } from "./brat/configuration";
 import { isBratFile } from "./brat/read";
 import { sentenceAt } from "./changes";

@@ -6,7 +6,15 @@ import { tokensIn } from "../formats/prose";
 import { decisionProblems } from "../project/problems";
 import type { Suggestion } from "../ranking/ranker";
 import { problemsShownIn } from "./features/problems";
-import { labelsIn, placesIn, placesOf, sentencesTouching, touches, type Mention, type Place } from "../project/places";
+import {
+  labelsIn,
+  placesIn,
+  placesOf,
+  sentencesTouching,
+  touches,
+  type PlacedEntity,
+  type Place,
+} from "../project/places";
 import type { Service } from "./service";
 import { FileSuggestions } from "./suggestions";
 import type { Corpus } from "../project/corpus";
@@ -43,8 +51,8 @@ export class Cursor {
   }
 
   /** Narrowest first, except that an entity whose own tag is under the cursor leads. */
-  get entities(): Mention[] {
-    const isStatedHere = ({ at, entity }: Mention): boolean =>
+  get entities(): PlacedEntity[] {
+    const isStatedHere = ({ at, entity }: PlacedEntity): boolean =>
       this.file.annotationRanges(at, entity).some((range) => touches(range, this.range));
     if (this.path !== this.file.textPath) return placesOf(this.file).flatMap(labelsIn).filter(isStatedHere);
     const found = this.under((place) => this.view.entitiesIn(place).map((entity) => ({ ...place, entity })));
@@ -52,7 +60,7 @@ export class Cursor {
   }
 
   /** Narrowest first. */
-  get suggestions(): Mention<Suggestion>[] {
+  get suggestions(): PlacedEntity<Suggestion>[] {
     return this.under((place) => this.view.in(place));
   }
 
@@ -67,7 +75,7 @@ export class Cursor {
     return shown.filter(({ range }) => touches(range, near));
   }
 
-  private under<E extends Entity>(mentionsIn: (place: Place) => Mention<E>[]): Mention<E>[] {
+  private under<E extends Entity>(mentionsIn: (place: Place) => PlacedEntity<E>[]): PlacedEntity<E>[] {
     return this.tokens
       .flatMap((place) => mentionsIn(place).filter(({ entity }) => overlaps(entity, place.span)))
       .sort((a, b) => widthOf(a.entity) - widthOf(b.entity));

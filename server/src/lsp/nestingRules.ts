@@ -1,7 +1,7 @@
 import type { Fix } from "../formats/annotatedFile";
 import { missingNestingRule } from "../formats/brat/nestingRule";
 import { isBratFile } from "../formats/brat/read";
-import { placeAt, type Mention } from "../project/places";
+import { placeAt, type PlacedEntity } from "../project/places";
 import type { Service } from "./service";
 
 const offered = new WeakMap<Service, Set<string>>();
@@ -10,7 +10,7 @@ const offered = new WeakMap<Service, Set<string>>();
  * Offers a BRAT project its first nesting rule. Once it has one, a nesting that lacks a rule is a diagnostic.
  * Returns at once: the offer can stay unanswered while the user goes on deciding.
  */
-export function offerNestingRule(service: Service, { file: { textPath }, at, entity }: Mention): void {
+export function offerNestingRule(service: Service, { file: { textPath }, at, entity }: PlacedEntity): void {
   const missingRule = (): Fix | undefined => {
     const file = service.workspace.fileAt(textPath);
     const hasNoRules = file && isBratFile(file) && file.configuration.overlapRules.length === 0;

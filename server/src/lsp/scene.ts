@@ -4,7 +4,7 @@ import { decisionProblems } from "../project/problems";
 import type { LineRange, Settings } from "../protocol/editor";
 import type { Suggestion } from "../ranking/ranker";
 import { problemsShownIn } from "./features/problems";
-import { sentencesTouching, type Mention, type Place } from "../project/places";
+import { sentencesTouching, type PlacedEntity, type Place } from "../project/places";
 import type { Service } from "./service";
 import type { FileSuggestions } from "./suggestions";
 import type { Corpus } from "../project/corpus";
@@ -24,7 +24,7 @@ export interface Scene {
   readonly view: FileSuggestions;
   /** The sentences that were searched for suggestions, and what was found, both nearest to the focus first. */
   readonly searched: readonly Place[];
-  readonly found: readonly Mention<Suggestion>[];
+  readonly found: readonly PlacedEntity<Suggestion>[];
 }
 
 export function sceneOf(service: Service, view: FileSuggestions, path: string, visible: readonly LineRange[]): Scene {

@@ -6,7 +6,7 @@ import { sentenceAt } from "../formats/changes";
 import { isColumnFile } from "../formats/conll/read";
 import type { Corpus } from "../project/corpus";
 import { sameSentence, type FileLabels } from "../project/labels";
-import { placesIn, placesOf, type Mention, type Place } from "../project/places";
+import { placesIn, placesOf, type PlacedEntity, type Place } from "../project/places";
 import { describeEvidence } from "../ranking/evidence";
 import type { Suggestion } from "../ranking/ranker";
 import type { Suggester } from "../review/suggester";
@@ -42,7 +42,7 @@ export class FileSuggestions {
     if (!earlier || renewsVisible) this.suggester.refresh();
   }
 
-  in(place: Place): Mention<Suggestion>[] {
+  in(place: Place): PlacedEntity<Suggestion>[] {
     let suggestions = this.ranked.get(place.sentence);
     if (!suggestions) this.ranked.set(place.sentence, (suggestions = this.rank(place)));
     return suggestions.map((entity) => ({ ...place, entity }));
@@ -74,13 +74,13 @@ export class FileSuggestions {
     return this.decided(place).entities;
   }
 
-  evidenceFor({ sentence, entity }: Mention<Suggestion>): string[] {
+  evidenceFor({ sentence, entity }: PlacedEntity<Suggestion>): string[] {
     const { ranker, model } = this.suggester;
     return describeEvidence(entity, sentence.tokens, ranker.lexicon, model?.predictionsFor(sentence));
   }
 
   /** Searches the visible sentences and then outwards from them, until it has `limit`. Both lists are in that order. */
-  around(visible: Span, limit: number): { searched: Place[]; found: Mention<Suggestion>[] } {
+  around(visible: Span, limit: number): { searched: Place[]; found: PlacedEntity<Suggestion>[] } {
     this.onScreen = placesIn(this.file, visible);
     const searched = [...this.onScreen];
     if (this.renewsVisible) for (const { sentence } of searched) this.ranked.delete(sentence);

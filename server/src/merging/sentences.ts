@@ -1,8 +1,9 @@
 /** Merges column and JSON files: the labels sentence by sentence, and all else as git would. */
 import { groupBy, sameItems } from "../base/collections";
+import type { SentenceAddress } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { hasEntity, crosses, overlaps, sameEntity, sameSpan, type Entity } from "../corpus/span";
-import type { AnnotatedFile, Change, SentenceAddress } from "../formats/annotatedFile";
+import type { AnnotatedFile, Change } from "../formats/annotatedFile";
 import { entityAfter } from "../formats/changes";
 import { applyEdits } from "../formats/text";
 import { mergeLines } from "./git";

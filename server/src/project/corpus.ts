@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { between, firstIndexWhere, sameItems, sharedEnds, withMiddle } from "../base/collections";
-import type { LabelledSentence } from "../corpus/document";
+import type { LabelledSentence, SentenceAddress } from "../corpus/document";
 import { outermost } from "../corpus/nesting";
 import { sameEntity } from "../corpus/span";
 import type { SentenceLabels } from "../decisions/settle";
-import type { AnnotatedFile, SentenceAddress } from "../formats/annotatedFile";
+import type { AnnotatedFile } from "../formats/annotatedFile";
 import { sameSentence, type FileLabels } from "./labels";
 import type { Project } from "./project";
 import type { Split } from "./splits";

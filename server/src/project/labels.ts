@@ -1,10 +1,10 @@
 import { sameItems } from "../base/collections";
-import type { Document, Sentence } from "../corpus/document";
+import type { Document, Sentence, SentenceAddress } from "../corpus/document";
 import { distinctEntities, isStrictlyInside, sameEntity, sameSpan, type Entity } from "../corpus/span";
 import type { Decision } from "../decisions/lines";
 import type { Placement } from "../decisions/placement";
 import { settle, undecided, type SentenceLabels } from "../decisions/settle";
-import type { AnnotatedFile, SentenceAddress } from "../formats/annotatedFile";
+import type { AnnotatedFile } from "../formats/annotatedFile";
 
 /** A file's labels: what it holds, with the decisions applied. Nothing else joins the two. */
 export class FileLabels {

@@ -1,8 +1,8 @@
 /** Finds sentences, tokens and entities by their offsets in a file, and the other way round. */
 import { firstIndexWhere } from "../base/collections";
-import { spanText, type Document, type Sentence, type TextRange } from "../corpus/document";
+import { spanText, type Document, type Sentence, type TextRange, type SentenceAddress } from "../corpus/document";
 import type { Entity, Span } from "../corpus/span";
-import type { AnnotatedFile, SentenceAddress } from "../formats/annotatedFile";
+import type { AnnotatedFile } from "../formats/annotatedFile";
 import { rangeOf } from "../formats/prose";
 
 /** A sentence in one reading of its file. */
@@ -13,7 +13,7 @@ export interface Place {
   readonly sentence: Sentence;
 }
 
-export interface Mention<E extends Entity = Entity> extends Place {
+export interface PlacedEntity<E extends Entity = Entity> extends Place {
   readonly entity: E;
 }
 
@@ -70,7 +70,7 @@ export function touches(a: TextRange, b: TextRange): boolean {
   return a.from <= b.to && b.from <= a.to;
 }
 
-export function labelsIn(place: Place): Mention[] {
+export function labelsIn(place: Place): PlacedEntity[] {
   return place.sentence.entities.map((entity) => ({ ...place, entity }));
 }
 
@@ -80,6 +80,6 @@ export function textOf({ document, sentence }: Place, span: Span): string {
 }
 
 /** Such as "LOC: Norway". */
-export function nameOf(mention: Mention): string {
+export function nameOf(mention: PlacedEntity): string {
   return `${mention.entity.type}: ${textOf(mention, mention.entity)}`;
 }

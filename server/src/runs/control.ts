@@ -6,7 +6,7 @@ import type { RunEvent, RunState, RunSummary } from "../protocol/runs";
 import { claimRun } from "./claim";
 import { logEvent } from "./events";
 import { isActive, readRun } from "./store";
-import { requestCancel, supervise, withdrawCancel, type Placement } from "./supervisor";
+import { requestCancel, supervise, withdrawCancel, type RunHardware } from "./supervisor";
 
 const POLL_MS = 250;
 
@@ -36,7 +36,7 @@ export function enqueueRuns(directories: readonly string[], options: { nodePath?
 }
 
 /** Starts or resumes a run at once, as a child of this process, and resolves when it has ended. */
-export async function runAttached(path: string, onEvent: Listener, placement?: Placement): Promise<RunSummary> {
+export async function runAttached(path: string, onEvent: Listener, hardware?: RunHardware): Promise<RunSummary> {
   const directory = resolve(path);
   const release = await claimRun(directory);
   try {
@@ -47,7 +47,7 @@ export async function runAttached(path: string, onEvent: Listener, placement?: P
     let isUnderWay = true;
     const skip = before.state === "created" ? 0 : before.events.length;
     const following = followRun(directory, onEvent, { skip, goesOn: () => isUnderWay });
-    const supervising = supervise(directory, placement).finally(async () => {
+    const supervising = supervise(directory, hardware).finally(async () => {
       isUnderWay = false;
       await following; // So that the last events are shown before a failure is.
     });

@@ -17,7 +17,7 @@ export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const MAX_DEATHS = 3;
 
 /** Where a run trains. That may change when it is resumed. */
-export type Placement = Partial<Pick<RunSettings, "device" | "threads">>;
+export type RunHardware = Partial<Pick<RunSettings, "device" | "threads">>;
 
 /** Any process may ask. The trainer saves a checkpoint and stops after its current step. */
 export function requestCancel(directory: string): void {
@@ -33,13 +33,13 @@ export function withdrawCancel(directory: string): void {
 }
 
 /** Trains a claimed run in a child process, from its last checkpoint, and logs how that ended, even in a crash. */
-export async function supervise(directory: string, placement: Placement = {}): Promise<void> {
+export async function supervise(directory: string, hardware: RunHardware = {}): Promise<void> {
   let outcome: TrainingOutcome;
   try {
     logEvent(directory, { kind: "preparing" });
     const { settings } = readStoredRun(directory);
-    const choice = placement.device ?? settings.device;
-    const threads = placement.threads ?? settings.threads ?? defaultThreads();
+    const choice = hardware.device ?? settings.device;
+    const threads = hardware.threads ?? settings.threads ?? defaultThreads();
     const workload = settings.encoder === BUILTIN ? "recurrent" : "transformer";
     const chosen = await chooseDevice({ choice, workload, threads });
     const mayFallBack = choice === "auto" && chosen.device !== "cpu";

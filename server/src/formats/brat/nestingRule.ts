@@ -1,5 +1,6 @@
+import type { SentenceAddress } from "../../corpus/document";
 import { isStrictlyInside, type Entity } from "../../corpus/span";
-import type { AnnotatedFile, Fix, SentenceAddress } from "../annotatedFile";
+import type { AnnotatedFile, Fix } from "../annotatedFile";
 import { sentenceAt } from "../changes";
 import { allowOverlap, allows } from "./configuration";
 import { isBratFile } from "./read";

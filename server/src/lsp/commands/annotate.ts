@@ -3,7 +3,7 @@ import type { TextRange } from "../../corpus/document";
 import { sameEntity, sameSpan, type Entity, type Span } from "../../corpus/span";
 import { rangeOf } from "../../formats/prose";
 import type { Cursor } from "../cursor";
-import { nameOf, textOf, type Mention, type Place } from "../../project/places";
+import { nameOf, textOf, type PlacedEntity, type Place } from "../../project/places";
 import type { Service } from "../service";
 import { chooseMention, chooseType, cursorFrom, ruling, type Command } from "./arguments";
 import { acceptMention } from "./decide";
@@ -67,7 +67,7 @@ export const applyFix: Command = async (service, location, title) => {
 };
 
 /** Retypes or resizes a label or, without `by`, deletes it. */
-async function replace(service: Service, mention: Mention, by?: Entity): Promise<void> {
+async function replace(service: Service, mention: PlacedEntity, by?: Entity): Promise<void> {
   const rulings = [ruling(mention, "reject"), ...(by ? [ruling({ ...mention, entity: by }, "accept")] : [])];
   await service.apply(mention.file.textPath, { doing: `${by ? "changing" : "deleting"} ${nameOf(mention)}`, rulings });
 }

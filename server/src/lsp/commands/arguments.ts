@@ -8,7 +8,7 @@ import type { Ruling } from "../../editing/step";
 import type { AnnotatedFile } from "../../formats/annotatedFile";
 import type { Entity } from "../../corpus/span";
 import { Cursor } from "../cursor";
-import { nameOf, placeAt, type Mention } from "../../project/places";
+import { nameOf, placeAt, type PlacedEntity } from "../../project/places";
 import type { Service } from "../service";
 
 /** Most commands take the selection as a `Location` first. What follows it spares them a question. */
@@ -21,11 +21,15 @@ const referenceSchema = z.object({
 });
 
 /** Names a mention in a command's arguments, in a way that cannot be taken for another after the text has changed. */
-export function referenceTo({ at, sentence, entity: { start, end, type } }: Mention): z.infer<typeof referenceSchema> {
+export function referenceTo({
+  at,
+  sentence,
+  entity: { start, end, type },
+}: PlacedEntity): z.infer<typeof referenceSchema> {
   return { at, content: fingerprintOf(sentence), entity: { start, end, type } };
 }
 
-export function mentionFrom({ file }: Cursor, reference: unknown): Mention {
+export function mentionFrom({ file }: Cursor, reference: unknown): PlacedEntity {
   const named = referenceSchema.safeParse(reference).data;
   const place = named && placeAt(file, named.at);
   if (named && place && fingerprintOf(place.sentence) === named.content) return { ...place, entity: named.entity };
@@ -41,9 +45,9 @@ export function cursorFrom(service: Service, location: unknown): Cursor {
 /** Asks only if there are several. */
 export async function chooseMention<E extends Entity>(
   service: Service,
-  mentions: readonly Mention<E>[],
+  mentions: readonly PlacedEntity<E>[],
   what: "entity" | "suggestion",
-): Promise<Mention<E>> {
+): Promise<PlacedEntity<E>> {
   const [first, second] = mentions;
   if (!first) throw new UserError(`There is no ${what} here.`, "Put the cursor on one.");
   if (!second) return first;
@@ -69,7 +73,7 @@ export async function chooseType(service: Service, cursor: Cursor, title: string
   return type;
 }
 
-export function ruling({ file, at, sentence, entity }: Mention, verdict: "accept" | "reject"): Ruling {
+export function ruling({ file, at, sentence, entity }: PlacedEntity, verdict: "accept" | "reject"): Ruling {
   return { path: file.textPath, at, tokens: sentence.tokens, entity, verdict };
 }
 

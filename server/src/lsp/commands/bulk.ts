@@ -4,7 +4,7 @@ import { ANY_TYPE, describeRule, type Rule } from "../../corpus/rules";
 import { isStrictlyInside } from "../../corpus/span";
 import { Declined } from "../../editing/editor";
 import { changingRule } from "../../editing/steps";
-import type { Mention } from "../../project/places";
+import type { PlacedEntity } from "../../project/places";
 import { decidingAllLike } from "../../review/allLike";
 import type { Cursor } from "../cursor";
 import type { Service } from "../service";
@@ -33,7 +33,7 @@ export const addRule: Command = async (service, location, reference, given) => {
   service.host.tell("info", `Finished ${step.doing} in nestling.json.`);
 };
 
-async function chooseRule(service: Service, cursor: Cursor, mention: Mention): Promise<Rule> {
+async function chooseRule(service: Service, cursor: Cursor, mention: PlacedEntity): Promise<Rule> {
   const { type } = mention.entity;
   const outer = parentOf(mention.entity, cursor.view.entitiesIn(mention));
   if (!outer) throw new UserError("Rules are about nesting.", "Put the cursor on a suggestion inside an entity.");

@@ -3,7 +3,7 @@ import { undo } from "../../editing/inverse";
 import { checksumOf, editsSchema } from "../../editing/reversal";
 import { projectFiles } from "../../config/projectFiles";
 import { applyEdits } from "../../formats/text";
-import { nameOf, textOf, type Mention } from "../../project/places";
+import { nameOf, textOf, type PlacedEntity } from "../../project/places";
 import type { Cursor } from "../cursor";
 import { offerNestingRule } from "../nestingRules";
 import type { Service } from "../service";
@@ -25,7 +25,7 @@ export const acceptAs: Command = async (service, location, reference, given) => 
 };
 
 /** Returns why the file cannot hold the entity, if only the log does. */
-export async function acceptMention(service: Service, mention: Mention): Promise<string | undefined> {
+export async function acceptMention(service: Service, mention: PlacedEntity): Promise<string | undefined> {
   const step = { doing: `accepting ${nameOf(mention)}`, rulings: [ruling(mention, "accept")] };
   const { files } = await service.apply(mention.file.textPath, step);
   offerNestingRule(service, mention);
@@ -61,7 +61,7 @@ export const undoLastDecision: Command = async ({ writer, project, host }) => {
   host.tell("info", undone === undefined ? "There is no decision to undo." : `Undid ${undone}.`);
 };
 
-export async function suggestionAt(service: Service, cursor: Cursor, reference: unknown): Promise<Mention> {
+export async function suggestionAt(service: Service, cursor: Cursor, reference: unknown): Promise<PlacedEntity> {
   return reference === undefined
     ? chooseMention(service, cursor.suggestions, "suggestion")
     : mentionFrom(cursor, reference);

@@ -8,7 +8,7 @@ import type { Suggestion } from "../../ranking/ranker";
 import type { CommandName } from "../commands";
 import { referenceTo, ruling } from "../commands/arguments";
 import type { Cursor } from "../cursor";
-import { nameOf, textOf, type Mention } from "../../project/places";
+import { nameOf, textOf, type PlacedEntity } from "../../project/places";
 import type { Service } from "../service";
 import { problemDiagnostic, suggestionDiagnostic } from "./diagnostics";
 
@@ -25,7 +25,7 @@ export function codeActions(service: Service, cursor: Cursor): CodeAction[] {
   ];
 }
 
-function decisions(service: Service, cursor: Cursor, mention: Mention<Suggestion>): CodeAction[] {
+function decisions(service: Service, cursor: Cursor, mention: PlacedEntity<Suggestion>): CodeAction[] {
   const shared = { kind: CodeActionKind.QuickFix, diagnostics: [suggestionDiagnostic(mention, cursor.text)] };
   const reject = command("nestling.reject", cursor, referenceTo(mention));
   return [
@@ -40,7 +40,7 @@ function decisions(service: Service, cursor: Cursor, mention: Mention<Suggestion
 }
 
 /** The quick fixes that go beyond accepting or rejecting one suggestion as it stands. */
-function reviewOffers(mention: Mention<Suggestion>): { title: string; name: CommandName; more?: unknown[] }[] {
+function reviewOffers(mention: PlacedEntity<Suggestion>): { title: string; name: CommandName; more?: unknown[] }[] {
   const { type, outer } = mention.entity;
   const text = quote(textOf(mention, mention.entity));
   const retyping = { title: `Accept ${text} as another type…`, name: "nestling.acceptAs" } as const;
@@ -56,7 +56,7 @@ function reviewOffers(mention: Mention<Suggestion>): { title: string; name: Comm
 }
 
 /** A plain edit wherever that is safe, since any editor can make and undo one. Otherwise the server sees to it. */
-function acceptance(service: Service, cursor: Cursor, mention: Mention): Pick<CodeAction, "edit" | "command"> {
+function acceptance(service: Service, cursor: Cursor, mention: PlacedEntity): Pick<CodeAction, "edit" | "command"> {
   const { annotationPath } = mention.file;
   const byServer = { command: command("nestling.accept", cursor, referenceTo(mention)) };
   try {

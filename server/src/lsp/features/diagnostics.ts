@@ -2,7 +2,7 @@ import { DiagnosticSeverity, Range, type Diagnostic } from "vscode-languageserve
 import type { Problem } from "../../formats/annotatedFile";
 import { rangeOf } from "../../formats/prose";
 import type { Suggestion } from "../../ranking/ranker";
-import { nameOf, textOf, type Mention } from "../../project/places";
+import { nameOf, textOf, type PlacedEntity } from "../../project/places";
 import type { Scene } from "../scene";
 import type { PlacedText } from "../workspace/placedText";
 
@@ -37,7 +37,7 @@ export function problemDiagnostic({ range, severity, code, message }: Problem, t
   return { source, code, message, range: text.range(range), severity: severities[severity] };
 }
 
-export function suggestionDiagnostic(mention: Mention<Suggestion>, text: PlacedText): Diagnostic {
+export function suggestionDiagnostic(mention: PlacedEntity<Suggestion>, text: PlacedText): Diagnostic {
   const { outer, score } = mention.entity;
   const where = outer ? `inside ${outer.type}: ${textOf(mention, outer)}` : "where nothing is labelled";
   return {

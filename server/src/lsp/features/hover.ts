@@ -3,7 +3,7 @@ import { isWithin, parentOf } from "../../corpus/nesting";
 import { sameEntity, sameSpan, widthOf, type Span } from "../../corpus/span";
 import type { Suggestion } from "../../ranking/ranker";
 import type { Cursor } from "../cursor";
-import { textOf, type Mention, type Place } from "../../project/places";
+import { textOf, type PlacedEntity, type Place } from "../../project/places";
 import { bracketed } from "./prose";
 
 /** Tokens on each side of the cursor. Only a file without sentence breaks has more. */
@@ -25,7 +25,7 @@ export function hover(cursor: Cursor): Hover | undefined {
     : undefined;
 }
 
-function describeEntity({ view }: Cursor, mention: Mention): string {
+function describeEntity({ view }: Cursor, mention: PlacedEntity): string {
   const { entity, sentence } = mention;
   const outer = parentOf(entity, view.entitiesIn(mention));
   const isComplete = view.decided(mention).complete.some((span) => sameSpan(span, entity));
@@ -42,12 +42,12 @@ function describeEntity({ view }: Cursor, mention: Mention): string {
   return [heading(mention), ...notes.flatMap((note) => (note ? plain(note) : []))].join(" · ");
 }
 
-function describeSuggestion({ view }: Cursor, mention: Mention<Suggestion>): string {
+function describeSuggestion({ view }: Cursor, mention: PlacedEntity<Suggestion>): string {
   const reasons = [`score ${mention.entity.score.toFixed(2)}`, ...view.evidenceFor(mention)];
   return [`Suggested: ${heading(mention)}`, ...reasons.map(plain)].join(" · ");
 }
 
-function heading(mention: Mention): string {
+function heading(mention: PlacedEntity): string {
   return `**${plain(mention.entity.type)}** ${plain(textOf(mention, mention.entity))}`;
 }
 

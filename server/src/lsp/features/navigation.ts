@@ -3,7 +3,7 @@ import type { TextRange } from "../../corpus/document";
 import { isBratFile } from "../../formats/brat/read";
 import { rangeOf } from "../../formats/prose";
 import type { Cursor } from "../cursor";
-import { placesOf, touches, type Mention } from "../../project/places";
+import { placesOf, touches, type PlacedEntity } from "../../project/places";
 import type { Service } from "../service";
 
 /** From an entity in the text to the line that states it, from that line to the text, and from an id to its line. */
@@ -38,7 +38,7 @@ export async function allMentions(service: Service, cursor: Cursor): Promise<Loc
   const subject = cursor.suggestions[0] ?? cursor.entities[0];
   if (!subject) return [];
   const words = subject.sentence.tokens.slice(subject.entity.start, subject.entity.end);
-  const hasWords = ({ sentence, entity: { start, end } }: Mention): boolean =>
+  const hasWords = ({ sentence, entity: { start, end } }: PlacedEntity): boolean =>
     end - start === words.length && words.every((word, index) => sentence.tokens[start + index] === word);
 
   const files = await service.workspace.currentFilesOf(cursor.corpus);
