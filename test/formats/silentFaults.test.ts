@@ -40,6 +40,7 @@ describe("JSON labels in a shape that is not read", () => {
 
   test.each([
     { keywords: ["Ines"], title: "Ines", topic: "PEOPLE", meta: { source: "AP", page: 1, line: 2 } },
+    { media: [{ type: "photo", width: 640, height: 480 }], annotator: "Ines (senior)" },
     { comments: [{ id: 1, user: 2, body: "Fine" }], cats: { NEWS: 1 }, size: [3, 4] },
     {
       tokens,
@@ -65,6 +66,16 @@ describe("JSON labels in a shape that is not read", () => {
 });
 
 describe("in a folder", () => {
+  test("one text that seems to hold labels does not keep the others from being read", () => {
+    const { files, problems } = read({ "a.txt": text, "b.txt": "[PER Ines] met [PER Ivo]\n" }, ".", {
+      plainText: true,
+    });
+    expect(files.flatMap(({ documents }) => documents.flatMap(({ sentences }) => sentences))).toMatchObject([
+      { tokens },
+    ]);
+    expect(problems).toMatchObject([{ path: pathOf("b.txt"), code: "unreadable" }]);
+  });
+
   test("a run's sentences are no part of the corpus", () => {
     const run = { "runs/a/run.json": "{}", "runs/a/events.jsonl": "", "runs/a/scored.jsonl": asLines({ tokens }) };
     expect(read({ "a.conll": "Turku\tB-LOC\n", ...run }, ".").files).toHaveLength(1);
@@ -90,6 +101,9 @@ describe("in a folder", () => {
     ["b.csv", `id,text,label\n1,${text},positive\n`],
     ["b.json", JSON.stringify({ note: "First run", byType: [{ type: "PER", gold: 3, correct: 2 }], at: [1, 2, "s"] })],
     ["config.json", JSON.stringify({ id2label: ["O", "B-PER", "I-PER"], label2id: { O: 0, "B-PER": 1, "I-PER": 2 } })],
+    ["b.txt", "Dear <PERSON>, we met in <LOCATION> and at <ORG>, with <PER>.\n"],
+    ["counts.csv", "split,text,entities\ntrain,100,20\n"],
+    ["guidelines.txt", "[Bank of Oslo](ORG) and [Oslo](LOC)\n"],
     ["b.txt", "See [the guide](docs/guide.md) and [this](https://example.org).\n"],
   ])("%s is passed over: %j", (name, content) => {
     expect(besideCorpus(name, content).problems).toEqual([]);

@@ -44,7 +44,18 @@ function clones(files: Record<string, string>, overlap: number) {
   git(origin, "-c", "user.name=lee", "-c", "user.email=lee@example.org", "commit", "-m", "Start");
   return ["kim", "sam"].map((author) => {
     const clone = folderWith();
-    git(clone, "clone", "-c", `user.name=${author}`, "-c", `user.email=${author}@example.org`, origin, ".");
+    git(
+      clone,
+      "clone",
+      "-c",
+      "grep.lineNumber=true",
+      "-c",
+      `user.name=${author}`,
+      "-c",
+      `user.email=${author}@example.org`,
+      origin,
+      ".",
+    );
     const folder = join(clone, "my corpus");
     const run = (...args: string[]) => nestling(args, { cwd: folder });
     const json = async (...args: string[]) => JSON.parse((await run(...args, ".", "--json")).stdout);
@@ -173,8 +184,15 @@ describe.each([
     const sentence = hers.find("Oslo City");
     const ruling = (verdict, type) => ({ ...sentence, verdict, entity: { start: 5, end: 6, type } });
     await hers.writer.apply(hers.project, { doing: "", rulings: [ruling("reject", "LOC"), ruling("accept", "GPE")] });
-    await sam.run("set-up-git", ".");
-    writeFileSync(join(sam.folder, name), files[name].replace("LOC", "FAC"));
+    // Neither an answer that was undone nor one about other words excuses the edit.
+    const his = await sam.open();
+    await his.decide("accept", "FAC Oslo", "Oslo City");
+    await his.writer.apply(his.project, {
+      doing: "",
+      rulings: [{ ...ruling("accept", "FAC"), ...his.find("Oslo City") }],
+    });
+    await his.undo();
+    writeFileSync(join(sam.folder, name), readFileSync(join(sam.folder, name), "utf8").replace("LOC", "FAC"));
     for (const { clone } of [kim, sam]) commit(clone);
     expect(pull(kim.clone, sam.clone, how)).toMatchObject({ status: 1, stderr: expect.stringContaining("not fit") });
   });

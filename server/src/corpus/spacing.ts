@@ -17,3 +17,8 @@ export function gapBefore(tokens: readonly string[], index: number): string {
     before.length === 1 && token.length === 1 && tokens.slice(Math.max(0, index - 30), index + 30).some(isUnspaced);
   return isByCharacter ? "" : " ";
 }
+
+/** The same however a text is split into words, and however its accents are encoded. */
+export function withoutSpaces(text: string): string {
+  return text.normalize("NFC").replace(/\s/g, "");
+}

@@ -25,10 +25,20 @@ const SIGNS: readonly Sign[] = [
   },
   { sign: /[[(]\d+, ?\d+, ?["']+\p{Lu}[^"'\n]+["']+[\])]/gu, isSure: true },
   { sign: headerWith(String.raw`(?:start|begin)\w*`, String.raw`end\w*`, "label|tag|entity\\w*"), isSure: true },
-  { sign: headerWith("text|sentence", "entities|ner|spans|mentions|annotations"), isSure: true },
-  { sign: new RegExp(String.raw`\b\d+[\t,;]\d+[\t,;]${TYPE}\b|\[${TYPE}[ :][^\]\n]{1,200}\]|</?${TYPE}>`, "g") },
+  // A table of counts has these headings too, and no row with two cells of words.
+  {
+    sign: headerWith("text|sentence", "entities|ner|spans|mentions|annotations"),
+    among: /\n.*\p{L}.*[\t,;].*\p{L}/gu,
+    isSure: true,
+  },
+  {
+    sign: new RegExp(
+      String.raw`\b\d+[\t,;]\d+[\t,;]${TYPE}\b|\[${TYPE}[ :][^\]\n]{1,200}\]|<${TYPE}>(?=[^<>\n]{1,200}</)|</${TYPE}>`,
+      "g",
+    ),
+  },
   { sign: /^\d+,\d+(?:,\d+,\d+)? \p{L}[^\s|]*(?=\||\s*$)/gmu },
-  { sign: /<(?:ENAMEX|NE|entity|cons|category|PER|LOC|ORG)\b[^<>]*>/gi },
+  { sign: /<(?:ENAMEX|NE|entity|cons|category|PER|LOC|ORG)\b[^<>]*>(?=[^]{0,500}?<\/)/gi },
   { sign: /(?<!\w)\[[^[\]\n]{1,200}\](?:\(\w+\)|\{"entity")/g },
   // Words with numbers for tags, most of them 0.
   { sign: /(?<=^\p{Lu}\S*[\t ])[1-9]\d?$/gmu, among: /^\p{Ll}+[\t ]0\r?\n\S+[\t ]0$/gmu },

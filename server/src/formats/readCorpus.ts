@@ -106,14 +106,14 @@ function readFolder(folder: string, source: FileSource, options: ReadOptions, op
     );
 
   let files = options.format === "text" ? asText() : readEach(paths, { ...options, plainText: false });
-  if (files.length === 0 && options.plainText && !options.format) {
-    files = [
-      ...asText(),
-      ...readEach(
-        paths.filter((path) => /^\.(?:nd)?json/.test(extensionOf(path))),
-        options,
-      ),
-    ];
+  const isRefused = ({ problems }: AnnotatedFile): boolean => problems.some(({ code }) => code === UNREADABLE);
+  if (files.every(isRefused) && options.plainText && !options.format) {
+    const refused = new Set(files.map(({ textPath }) => absolutePath(textPath)));
+    const asJson = readEach(
+      paths.filter((path) => /^\.(?:nd)?json/.test(extensionOf(path))),
+      options,
+    );
+    files = [...files, ...[...asText(), ...asJson].filter(({ textPath }) => !refused.has(absolutePath(textPath)))];
   }
   if (files.length === 0) throw new UserError(`${folder} holds no ${options.format ?? "annotated"} files.`, SUPPORTED);
   return files;

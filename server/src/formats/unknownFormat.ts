@@ -16,7 +16,7 @@ const HEAD_LENGTH = 20_000;
 
 /** Files that may show tags as examples or settings, and are never a corpus. */
 const NO_CORPUS =
-  /^(?:readme|licen[cs]e|change(?:s|log))\b|\.(?:conf|cfg|ini|toml|ya?ml|md|rst|tex|log|py|ipynb|[cm]?[jt]s|sh|pl|java|r)$/i;
+  /^(?:readme|guidelines?|licen[cs]e|change(?:s|log))\b|\.(?:conf|cfg|ini|toml|ya?ml|md|rst|tex|log|py|ipynb|[cm]?[jt]s|sh|pl|java|r)$/i;
 
 export function isNoCorpus(path: string): boolean {
   return NO_CORPUS.test(basename(path));

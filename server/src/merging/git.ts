@@ -28,12 +28,12 @@ export function mergeLines(base: string, ours: string, theirs: string): string |
   }
 }
 
-/** The lines under a path that hold a text, at the tip of any branch. A pull of a bare address has no branch yet. */
-export function linesOnAnyBranch(folder: string, path: string, text: string): string {
+/** The lines under a path that hold one of the texts, at the tip of any branch or of what was just fetched. */
+export function linesOnAnyBranch(folder: string, path: string, texts: readonly string[]): string {
   const tips = git(folder, "rev-list", "--no-walk", "--ignore-missing", "--branches", "--remotes", "FETCH_HEAD");
-  return (
-    (tips && git(folder, "grep", "-h", "--fixed-strings", "-e", text, ...tips.trim().split("\n"), "--", path)) ?? ""
-  );
+  const bare = ["-h", "--no-line-number", "--no-column", "--no-color", "--fixed-strings"];
+  const patterns = texts.flatMap((text) => ["-e", text]);
+  return (tips && git(folder, "grep", ...bare, ...patterns, ...tips.trim().split("\n"), "--", path)) ?? "";
 }
 
 /** A conflicted file's common ancestor: in the merge that is under way, or else in the last one that changed it. */

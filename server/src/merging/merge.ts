@@ -1,9 +1,12 @@
+import { groupBy } from "../base/collections";
 import { UserError } from "../base/errors";
 import { absolutePath, projectPath } from "../base/paths";
 import { writeWhole } from "../base/writing";
 import { projectFiles } from "../config/projectFiles";
+import { withoutSpaces } from "../corpus/spacing";
 import { PROJECT_FOLDER } from "../decisions/folder";
-import { isDecision, parseLog } from "../decisions/lines";
+import { isDecision, parseLog, type Decision } from "../decisions/lines";
+import { opposed } from "../decisions/settle";
 import type { AnnotatedFile } from "../formats/annotatedFile";
 import { encode, type SourceText } from "../formats/encoding";
 import { extensionOf } from "../formats/fileNames";
@@ -32,10 +35,13 @@ export function mergeFiles(project: Project, path: string, files: Record<keyof V
   ];
   const { text, clashes } = mergeTexts(project, path, { base: base.text, ours: ours.text, theirs: theirs.text });
   // A clash between decisions becomes a dispute. One with an edit by hand would go unnoticed.
-  const accepted = clashes.length > 0 ? acceptedIn(project, path) : new Set();
-  const unnoticed = clashes.find(
-    ({ ours, theirs }) => ![ours ?? "", theirs].every((label) => accepted.has(squeezed(label))),
-  );
+  const accepted = clashes.length > 0 ? acceptedIn(project, path) : new Map<string, Decision[]>();
+  const behind = (label = ""): Decision[] => accepted.get(withoutSpaces(label)) ?? [];
+  const isDispute = ({ ours, theirs }: Clash): boolean =>
+    behind(ours).some((one) =>
+      behind(theirs).some((other) => one.sentence.content === other.sentence.content && opposed(one, other, [])),
+    );
+  const unnoticed = clashes.find((clash) => !isDispute(clash));
   if (unnoticed)
     throw new Unmergeable(`${unnoticed.theirs} does not fit with ${unnoticed.ours ?? "the other side's labels"}.`);
   write(files.ours, { ...(ours.encoding === base.encoding && ours.bom === base.bom ? theirs : ours), text });
@@ -58,19 +64,19 @@ export function mendFile(project: Project, path: string): string[] | undefined {
   return merged?.clashes.map(describeClash) ?? [];
 }
 
-/** The names of the labels that a review has put into a file. Git has not yet merged the other side's log. */
-function acceptedIn(project: Project, path: string): Set<string> {
+/** What a review has put into a file, by the label's name. Git has not yet merged the other side's log. */
+function acceptedIn(project: Project, path: string): Map<string, Decision[]> {
   const file = projectPath(project.root, path).replace(/\.ann$/i, ".txt");
-  const elsewhere = parseLog(linesOnAnyBranch(project.root, PROJECT_FOLDER, JSON.stringify(file)), path).lines;
-  return new Set(
-    [...project.decisions.about(file), ...elsewhere.filter(isDecision)].flatMap(({ verdict, type, text }) =>
-      verdict === "accept" ? squeezed(`${type}:${text}`) : [],
-    ),
+  const { lines } = parseLog(linesOnAnyBranch(project.root, PROJECT_FOLDER, [JSON.stringify(file), "take-back"]), path);
+  const takenBack = new Set(lines.flatMap((line) => (line.verdict === "take-back" && !line.failed ? line.of : [])));
+  const decisions = [
+    ...project.decisions.about(file),
+    ...lines.filter(isDecision).filter(({ id }) => !takenBack.has(id)),
+  ];
+  return groupBy(
+    decisions.filter(({ verdict }) => verdict === "accept"),
+    ({ type, text }) => withoutSpaces(`${type}:${text}`),
   );
-}
-
-function squeezed(name: string): string {
-  return name.normalize("NFC").replace(/\s/g, "");
 }
 
 function mergeTexts(project: Project, path: string, versions: Versions): Merged {

@@ -1,4 +1,5 @@
 import { fingerprintOf } from "../corpus/fingerprint";
+import { withoutSpaces } from "../corpus/spacing";
 import { isStrictlyInside, type Entity } from "../corpus/span";
 import { drawKey } from "../decisions/audit";
 import { isDecision } from "../decisions/lines";
@@ -180,7 +181,7 @@ export class Review {
   }
 
   private *found({ search = "", outerType }: Focus): Generator<Asked, void> {
-    const squeezed = (text: string): string => text.normalize("NFC").toLowerCase().replace(/\s+/g, "");
+    const squeezed = (text: string): string => withoutSpaces(text).toLowerCase();
     const matching = [...this.entities.byKey.values()]
       .filter(({ words, type }) => (outerType ?? type) === type && squeezed(words.join("")).includes(squeezed(search)))
       .sort((a, b) => a.words.length - b.words.length || b.mentions.length - a.mentions.length);

@@ -4,7 +4,7 @@ import { isFields, isString, KEYS, type Fields } from "./fields";
 import { spansIn } from "./spans";
 
 const [DEEPEST, MOST_ITEMS, LONGEST_STRING] = [6, 20, 2000];
-const ABOUT_ENTITIES = /entit|mention|annotat|(?:^|_)(?:ents|ner|spans)(?:$|_)/i;
+const ABOUT_ENTITIES = /entit|mention|annotation|(?:^|_)(?:ents|ner|spans)(?:$|_)/i;
 const TYPE_KEY = new RegExp(`^(?:${KEYS.type.join("|")})$`, "i");
 
 /** What is known of the record around a value. */
@@ -26,15 +26,16 @@ export function seemsToHoldLabels(key: string, value: unknown, around: Surroundi
   if (typeof value !== "object" || value === null || depth > DEEPEST) return false;
 
   const parts = Object.entries(value).slice(0, MOST_ITEMS) as [string, unknown][];
-  const type = parts.find(([name, part]) => isString(part) && (TYPE_KEY.test(name) || isType(part)));
+  const type = parts.find(([name, part]) => isString(part) && (TYPE_KEY.test(name) || looksLikeType(part)));
   const others = parts.filter((part) => part !== type).map(([, part]) => part);
   if (Array.isArray(value) && value.length === around.tokenCount && areTags(key, value)) return true;
   if (type && spansIn(value, around.text ?? (() => "")).length > 0) return true;
   // A field's own parts may be anything, such as a source and a page. The items of a list are a span each.
   const isItem = depth > 0 && around.text !== undefined;
-  if (type && isItem && (others.some(isQuotation) || others.flat().filter(Number.isInteger).length >= 2)) return true;
-  if (parts.some(([name, part]) => isQuotation(name) && isType(part))) return true;
-  if (Array.isArray(value) && (isType(key) || ABOUT_ENTITIES.test(key)) && value.some(isQuotation)) return true;
+  const isOffset = (part: unknown): boolean => Number.isInteger(part) && (part as number) <= around.text!().length;
+  if (type && isItem && (others.some(isQuotation) || others.flat().filter(isOffset).length >= 2)) return true;
+  if (parts.some(([name, part]) => isQuotation(name) && looksLikeType(part))) return true;
+  if (Array.isArray(value) && (looksLikeType(key) || ABOUT_ENTITIES.test(key)) && value.some(isQuotation)) return true;
   const keyOf = (name: string): string => (ABOUT_ENTITIES.test(key) || Array.isArray(value) ? key : name);
   return parts.some(
     ([name, part]) => !KEYS.notEntities.test(name) && seemsToHoldLabels(keyOf(name), part, around, depth + 1),
@@ -52,8 +53,8 @@ export function labelKeyIn(value: unknown, depth = 0): string | undefined {
   // Any table of figures has types and numbers, so here only a quotation or a span of a known shape counts.
   const quotes = (item: unknown): boolean =>
     isFields(item) &&
-    Object.values(item).some(isType) &&
-    Object.values(item).some((part) => isString(part) && !isType(part) && part !== text && text?.includes(part));
+    Object.values(item).some(looksLikeType) &&
+    Object.values(item).some((part) => isString(part) && !looksLikeType(part) && part !== text && text?.includes(part));
   const isSpan = (item: unknown): boolean => quotes(item) || seemsToHoldLabels("", item, { text: undefined }, DEEPEST);
   for (const [key, part] of parts) {
     const found = Array.isArray(part) && part.slice(0, MOST_ITEMS).some(isSpan) ? key : labelKeyIn(part, depth + 1);
@@ -62,12 +63,12 @@ export function labelKeyIn(value: unknown, depth = 0): string | undefined {
   return undefined;
 }
 
-function isType(value: unknown): boolean {
+function looksLikeType(value: unknown): boolean {
   return isString(value) && (USUAL_TYPE.test(value) || /^\p{Lu}[\p{Lu}_-]{2,}$/u.test(value));
 }
 
 /** A type or a number for each token, with O or 0 outside entities. Masks, ids and heads are numbers too. */
 function areTags(key: string, items: readonly unknown[]): boolean {
   const blank = items.every(isString) ? "O" : /^(?:y|gold|targets?|bio|iob2?|ne|classes)$/i.test(key) ? 0 : undefined;
-  return items.includes(blank) && items.some((item) => item !== blank && (blank === 0 || isType(item)));
+  return items.includes(blank) && items.some((item) => item !== blank && (blank === 0 || looksLikeType(item)));
 }
