@@ -1,7 +1,7 @@
 /** Turns the queue's items and blind draws into questions. */
 import { z } from "zod";
 import { sum } from "../base/collections";
-import { compareEntities, isStrictlyInside } from "../corpus/span";
+import { compareEntities } from "../corpus/span";
 import type { BlindDraw } from "../decisions/lines";
 import { entityOf } from "../decisions/settle";
 import type { Proposed } from "../protocol/questions";
@@ -10,7 +10,7 @@ import type { OpenCandidate } from "./assessment";
 import { MOST_EXAMPLES } from "./items";
 import type { Mention, OuterEntity } from "./outerEntities";
 import type { Pattern } from "./patterns";
-import { completing, deciding, innerFrom, labelsInside, parseAnswer, type Asked } from "./questions";
+import { completing, deciding, innerFrom, labelsInside, parseAnswer, suggestedIn, type Asked } from "./questions";
 import type { Suggester } from "./suggester";
 
 export function cardFor(
@@ -20,9 +20,7 @@ export function cardFor(
   threshold?: number,
 ): Asked {
   const proposedIn = (mention: Mention): Proposed[] => {
-    const suggested = suggester
-      .suggest(mention.sentence.labels, { threshold })
-      .filter((each) => isStrictlyInside(each, mention.outer));
+    const suggested = suggestedIn(mention, suggester, threshold);
     const labels = labelsInside(mention).map((label) => ({ ...label, score: 1 }));
     return [...labels, ...suggested].map((each) => ({ ...entityOf(each), score: each.score })).sort(compareEntities);
   };

@@ -44,6 +44,8 @@ export interface Assessment extends Prospect {
   /** The labels and suggestions inside one mention, and how many errors they are expected to have. */
   readonly standing: number;
   readonly risk: number;
+  /** How many entities it is expected to hold. */
+  readonly expected: number;
 }
 
 export function openMentionsOf({ mentions }: OuterEntity): Mention[] {
@@ -57,7 +59,7 @@ export function assess(
   rules: readonly Rule[],
   threshold?: number,
 ): Assessment {
-  if (open.length === 0) return { open, candidates: [], standing: 0, risk: 0, mends: 0, gain: 0 };
+  if (open.length === 0) return { open, candidates: [], standing: 0, risk: 0, expected: 0, mends: 0, gain: 0 };
   const { sentence, outer } = open[0]!;
   const { labels } = sentence;
   const { ranker, model } = suggester;
@@ -91,11 +93,13 @@ export function assess(
     candidates.push({ start, end, type, score, chance, entity, text, patterns, mentions, mends, gain });
   }
   const mends = open.length * (FOUND * missing + REMOVED * wrong);
+  const standing = suggested.length + inside(outer, labels.entities).length;
   return {
     open,
     candidates,
-    standing: suggested.length + inside(outer, labels.entities).length,
+    standing,
     risk: missing + wrong,
+    expected: standing + missing - wrong,
     mends,
     gain: mends + teaching * (missing + wrong),
   };

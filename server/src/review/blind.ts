@@ -1,11 +1,11 @@
 import { sum } from "../base/collections";
-import { contains, hasEntity, isStrictlyInside } from "../corpus/span";
+import { contains, hasEntity } from "../corpus/span";
 import type { BlindDraw, Decision } from "../decisions/lines";
 import { entityOf, undecided } from "../decisions/settle";
 import type { Assessment } from "./assessment";
 import type { Finding, Pool } from "./estimate";
 import { isOpen, wasRead, wholeAnswers, type Mention, type OuterEntity } from "./outerEntities";
-import { labelsInside } from "./questions";
+import { labelsInside, suggestedIn } from "./questions";
 import { isTraining, type Suggester } from "./suggester";
 
 /**
@@ -28,6 +28,8 @@ export class BlindPools {
   readonly unread: Record<PoolName, Chance[]> = { train: [], heldOut: [] };
   /** The labels and suggestions in training. */
   readonly standing: number;
+  /** How many entities its outer ones are expected to hold. */
+  readonly expected: number;
   private readonly mentions: Record<PoolName, Mention[]> = { train: [], heldOut: [] };
   private readonly answered: { mention: Mention; answer: Decision }[] = [];
 
@@ -36,7 +38,7 @@ export class BlindPools {
     private readonly suggester: Suggester,
     private readonly threshold?: number,
   ) {
-    let standing = 0;
+    let [standing, expected] = [0, 0];
     for (const [{ mentions }, assessment] of assessments) {
       for (const mention of mentions) {
         this.mentions[poolOf(mention)].push(mention);
@@ -49,6 +51,7 @@ export class BlindPools {
         }
         const isAskable = !isDecided || isOpen(mention);
         standing += isAskable ? assessment.standing : labelsInside(mention).length;
+        expected += isAskable ? assessment.expected : labelsInside(mention).length;
         const risk = (isAskable ? assessment.risk : 0) + (isDecided ? unreadRiskIn(mention) : 0);
         if (risk > 0)
           this.unread.train.push({
@@ -59,7 +62,7 @@ export class BlindPools {
           });
       }
     }
-    this.standing = standing;
+    [this.standing, this.expected] = [standing, expected];
   }
 
   get answers(): number {
@@ -88,10 +91,10 @@ export class BlindPools {
     };
   }
 
-  /** @param suggestedIn Where suggestions count. Elsewhere the labels are judged alone, as a release has them. */
-  pools(suggestedIn: readonly PoolName[] = POOLS): Pool[] {
+  /** @param withSuggested Where suggestions count. Elsewhere the labels are judged alone, as a release has them. */
+  pools(withSuggested: readonly PoolName[] = POOLS): Pool[] {
     return POOLS.map((pool) => {
-      const withSuggestions = suggestedIn.includes(pool);
+      const withSuggestions = withSuggested.includes(pool);
       const risk = this.riskIn(pool);
       const findings = this.answered.flatMap(({ mention, answer }) =>
         poolOf(mention) === pool ? this.findingOf(mention, answer, risk, withSuggestions) : [],
@@ -141,9 +144,7 @@ export class BlindPools {
 type Stood = NonNullable<BlindDraw["stood"]>;
 
 export function standingIn(mention: Mention, suggester: Suggester, threshold?: number): Stood {
-  const suggested = suggester
-    .suggest(mention.sentence.labels, { threshold })
-    .filter((each) => isStrictlyInside(each, mention.outer));
+  const suggested = suggestedIn(mention, suggester, threshold);
   return [...labelsInside(mention).map(entityOf), ...suggested.map((each) => ({ ...entityOf(each), suggested: true }))];
 }
 

@@ -8,8 +8,9 @@ import type { Ruling, Target } from "../editing/step";
 import { provenanceOf, wasRejectedOnSight } from "../project/labels";
 import type { Proposed, QuestionKind, Side } from "../protocol/questions";
 import { shifted } from "../ranking/outerText";
-import { isOpen as isUndecided } from "../ranking/ranker";
+import { isOpen as isUndecided, type Suggestion } from "../ranking/ranker";
 import type { Mention } from "./outerEntities";
+import type { Suggester } from "./suggester";
 
 export interface Asked {
   /** The same whenever the same thing is asked. */
@@ -51,6 +52,10 @@ export function targetOf({ sentence: { path, at, tokens } }: Pick<Mention, "sent
 
 export function labelsInside({ sentence, outer }: Mention): Entity[] {
   return sentence.labels.entities.filter((label) => isStrictlyInside(label, outer));
+}
+
+export function suggestedIn({ sentence, outer }: Mention, suggester: Suggester, threshold?: number): Suggestion[] {
+  return suggester.suggest(sentence.labels, { threshold }).filter((each) => isStrictlyInside(each, outer));
 }
 
 /**

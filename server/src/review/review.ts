@@ -91,7 +91,7 @@ export class Review {
       covered: incomplete.filter(({ mentions }) => mentions.some((each) => isComplete(each) || isCovered(each))).length,
       estimate: estimate(pools.pools()),
       blindAnswers: pools.answers,
-      gainPer100: Math.min(1, mended / (2 * pools.standing || 1)),
+      gainPer100: Math.min(1, mended / (pools.standing + pools.expected || 1)),
       disputes: disputesIn(this.entities.disputed).length,
       heldOut: { mentions: heldOut.length, complete: heldOut.filter(isComplete).length },
     };
