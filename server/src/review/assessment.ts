@@ -48,8 +48,12 @@ export interface Assessment extends Prospect {
   readonly expected: number;
 }
 
+/** From the middle one on. Labelling drifts, and the first mentions of common entities all lie at a corpus's start. */
 export function openMentionsOf({ mentions }: OuterEntity): Mention[] {
-  return mentions.filter((mention) => isTraining(mention.sentence) && isOpen(mention));
+  const middle = (mentions.length - 1) >> 1;
+  return [...mentions.slice(middle), ...mentions.slice(0, middle)].filter(
+    (mention) => isTraining(mention.sentence) && isOpen(mention),
+  );
 }
 
 export function assess(

@@ -9,6 +9,7 @@ import type { Estimate, ReviewStatus } from "../protocol/questions";
 import type { Focus } from "../protocol/reviewPanel";
 import { keyOf, outerText } from "../ranking/outerText";
 import { blindCardFor, blindKey, cardFor, patternQuestion } from "./asking";
+import { openMentionsOf } from "./assessment";
 import { BlindPools, standingIn, type PoolName } from "./blind";
 import { disputesIn } from "./disputes";
 import { DoubtQueue } from "./doubtQueue";
@@ -110,12 +111,10 @@ export class Review {
     return estimate(this.pools(true).pools(withSuggestions ? ["train"] : []));
   }
 
-  /** The first open mention of each entity, commonest first: all that a model must read for the queue's sake. */
+  /** One open mention of each entity, commonest first: all that a model must read for the queue's sake. */
   get sentencesToPredict(): { tokens: readonly string[] }[] {
     const entities = [...this.entities.byKey.values()].sort((a, b) => b.mentions.length - a.mentions.length);
-    return entities.flatMap(
-      ({ mentions }) => mentions.find((each) => isTraining(each.sentence) && isOpen(each))?.sentence ?? [],
-    );
+    return entities.flatMap((entity) => openMentionsOf(entity)[0]?.sentence ?? []);
   }
 
   /** The model has read more sentences. */
@@ -175,9 +174,9 @@ export class Review {
   }
 
   private questionFor(item: Item): Asked {
-    const openMentionsOf = (entity: OuterEntity): readonly Mention[] => this.queue.current(entity).open;
-    if ("pattern" in item) return patternQuestion(item.pattern, item.shown, item.unseen, openMentionsOf);
-    return cardFor(item.entity, openMentionsOf(item.entity) as [Mention], this.suggester, this.options.threshold);
+    const openIn = (entity: OuterEntity): readonly Mention[] => this.queue.current(entity).open;
+    if ("pattern" in item) return patternQuestion(item.pattern, item.shown, item.unseen, openIn);
+    return cardFor(item.entity, openIn(item.entity) as [Mention], this.suggester, this.options.threshold);
   }
 
   private *found({ search = "", outerType }: Focus): Generator<Asked, void> {
