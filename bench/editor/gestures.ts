@@ -81,7 +81,8 @@ export async function accept({ client, text, labels }: Opened, count: number): P
       isDeepStrictEqual([other.range, nameIn(other)], [suggestion.range, nameIn(suggestion)]);
     times.push(
       await timed(async () => {
-        client.edit(labels, fix.edit!.changes![labels.uri]!);
+        // An entity that the file cannot hold goes to the log alone.
+        if (fix.edit) client.edit(labels, fix.edit.changes![labels.uri]!);
         await client.request("workspace/executeCommand", fix.command!);
         while (client.diagnostics.get(text.uri)!.some(isThis)) await client.nextPainting(text);
       }),
