@@ -1,4 +1,4 @@
-/** Does ten times the input take at most twelve times the memory and fifteen times the processor time? */
+/** Does ten times the input take at most fifteen times the memory and the processor time? */
 import { basename, dirname, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
@@ -12,8 +12,8 @@ import { openAnnotated } from "../server/src/formats/open";
 
 const SENTENCES = 2000;
 const ROUNDS = 3;
-/** A square law gives 100. Time gets more room than memory, since a larger input misses the caches more often. */
-const MOST_GROWTH: Cost = { time: 15, memory: 12 };
+/** A square law gives 100. Ten would leave no room for noise, or for the caches that a larger input misses. */
+const MOST_GROWTH = 15;
 
 // The collector's own threads spin while they wait for a core, which would count as work.
 setFlagsFromString("--no-parallel-scavenge");
@@ -99,8 +99,10 @@ function readAndCount(contents: Contents, files: FileSource): unknown {
 }
 
 /** Of one copy. The small input is read ten times and all kept, so that both sizes meet the same heap. */
-async function costOf(contents: Contents, copies: number): Promise<Cost> {
+async function costOf(contents: Contents, copies: number, tiny: Contents): Promise<Cost> {
   const files = sourceOf(contents);
+  // Whatever still holds the last input lets go of it now, and not in the middle of the count.
+  readAndCount(tiny, sourceOf(tiny));
   const before = await megabytesInUse();
   const kept: unknown[] = [];
   const time = milliseconds(() => {
@@ -110,13 +112,14 @@ async function costOf(contents: Contents, copies: number): Promise<Cost> {
 }
 
 /** The two sizes take turns, so that a busy spell slows both. */
-async function measure(small: Contents, large: Contents): Promise<Cost[]> {
+async function measure(generate: (sentences: number) => Contents): Promise<Cost[]> {
+  const [tiny, small, large] = [generate(10), generate(SENTENCES), generate(10 * SENTENCES)];
   const rounds: Cost[][] = [];
-  while (rounds.length < ROUNDS) rounds.push([await costOf(small, 10), await costOf(large, 1)]);
-  // Other processes only ever add time. What the collector leaves over can err either way.
+  while (rounds.length < ROUNDS) rounds.push([await costOf(small, 10, tiny), await costOf(large, 1, tiny)]);
+  // Other processes only ever add time. What is left over from the round before only ever hides memory.
   return [0, 1].map((size) => ({
     time: Math.min(...rounds.map((round) => round[size]!.time)),
-    memory: rounds.map((round) => round[size]!.memory).sort((a, b) => a - b)[ROUNDS >> 1]!,
+    memory: Math.max(...rounds.map((round) => round[size]!.memory)),
   }));
 }
 
@@ -130,8 +133,8 @@ async function main(): Promise<void> {
   const kinds = ["time", "memory"] as const;
   const rows = [["2,000 and 20,000 sentences", "ms", "ms", "×", "MB", "MB", "×", "Linear"]];
   for (const [name, generate] of Object.entries(inputs).filter(([name]) => name.includes(process.argv[2] ?? ""))) {
-    const [small, large] = (await measure(generate(SENTENCES), generate(10 * SENTENCES))) as [Cost, Cost];
-    const isLinear = kinds.every((kind) => large[kind] <= MOST_GROWTH[kind] * small[kind]);
+    const [small, large] = (await measure(generate)) as [Cost, Cost];
+    const isLinear = kinds.every((kind) => large[kind] <= MOST_GROWTH * small[kind]);
     if (!isLinear) process.exitCode = 1;
     const figures = kinds.flatMap((kind) => [small[kind], large[kind], large[kind] / small[kind]]);
     rows.push([name, ...figures.map((figure) => figure.toFixed(1)), isLinear ? "yes" : "NO"]);
