@@ -119,9 +119,10 @@ function draftOf(
 ): Omit<Draft<Decision>, "file"> {
   const { at, tokens, verdict, entity, inner, inBulk, typeOnly, blind, confirms, unaware } = ruling;
   const claimOf = (each: Ruling): Claim => ({ ...each.entity, verdict: each.verdict, inner: each.inner });
+  const [claim, others] = [claimOf(ruling), together.map(claimOf)];
   const overruled = labels
     .at(at)
-    .decisions.filter((earlier) => opposed(earlier, claimOf(ruling), together.map(claimOf)))
+    .decisions.filter((earlier) => opposed(earlier, claim, others))
     .filter((earlier) => !unaware || earlier.inBulk || earlier.author === author);
   return {
     verdict,

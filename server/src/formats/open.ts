@@ -111,3 +111,7 @@ function readTaggedColumns(path: string, text: PiecedText, options: OpenOptions)
   if (unread) throw new Refusal(unread.message, unread.offset);
   return file;
 }
+
+export function isRefused({ problems }: AnnotatedFile): boolean {
+  return problems.some(({ code }) => code === UNREADABLE);
+}

@@ -8,7 +8,7 @@ import { extensionOf } from "./fileNames";
 import { diskFiles, remembering, type FileSource } from "./files";
 import { Refusal } from "./limits";
 import { listFiles } from "./listFiles";
-import { openAnnotated, unreadable, UNREADABLE } from "./open";
+import { isRefused, openAnnotated, unreadable, UNREADABLE } from "./open";
 import { recognise } from "./recognise";
 import { LineIndex } from "./text";
 import { isNoCorpus, SUPPORTED, unknownFormat, unreadLabelsIn } from "./unknownFormat";
@@ -106,7 +106,6 @@ function readFolder(folder: string, source: FileSource, options: ReadOptions, op
     );
 
   let files = options.format === "text" ? asText() : readEach(paths, { ...options, plainText: false });
-  const isRefused = ({ problems }: AnnotatedFile): boolean => problems.some(({ code }) => code === UNREADABLE);
   if (files.every(isRefused) && options.plainText && !options.format) {
     const refused = new Set(files.map(({ textPath }) => absolutePath(textPath)));
     const asJson = readEach(

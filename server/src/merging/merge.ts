@@ -11,7 +11,7 @@ import type { AnnotatedFile } from "../formats/annotatedFile";
 import { encode, type SourceText } from "../formats/encoding";
 import { extensionOf } from "../formats/fileNames";
 import { diskFilesIn } from "../formats/files";
-import { openAnnotated, UNREADABLE } from "../formats/open";
+import { isRefused, openAnnotated } from "../formats/open";
 import type { Project } from "../project/project";
 import { ancestorOf, linesOnAnyBranch } from "./git";
 import { mergeSentences, withLoneChanges } from "./sentences";
@@ -88,7 +88,7 @@ function mergeTexts(project: Project, path: string, versions: Versions): Merged 
         absolutePath(each) === path ? ({ text, encoding: "utf8", bom: false } as const) : projectFiles.read(each),
     };
     const file = openAnnotated(path, files, { ...project.readOptions, format });
-    if (!file || !["conll", "jsonl"].includes(file.format) || file.problems.some(({ code }) => code === UNREADABLE))
+    if (!file || !["conll", "jsonl"].includes(file.format) || isRefused(file))
       throw new NotACorpus("It is no column, JSON or BRAT annotation file.");
     return file;
   };

@@ -1,10 +1,9 @@
 import { mean } from "simple-statistics";
 import { sum } from "../base/collections";
+import { Z_95 } from "../base/statistics";
 import { sameEntity, type Entity } from "../corpus/span";
 import type { Figure, Figures } from "../protocol/report";
 import { ratio, type Counts } from "../scoring/counts";
-
-const Z_95 = 1.959964;
 
 /** One audited outer entity's counts, from what each seed predicted inside it. */
 export function countsInside(

@@ -1,8 +1,7 @@
 import { mean, sampleVariance } from "simple-statistics";
 import { sum } from "../base/collections";
+import { Z_95 } from "../base/statistics";
 import type { Estimate, Estimated } from "../protocol/questions";
-
-const Z_95 = 1.959964;
 
 /** Student's t for 95%, by Fisher's expansion. Few answers say little about their own spread. */
 function quantileFor(answers: number): number {
