@@ -1,7 +1,8 @@
 import { countEach, groupBy, sum } from "../base/collections";
 import { sameEntity, type Entity } from "../corpus/span";
-import { ratio } from "./counts";
+import type { Counts } from "./counts";
 import { differencesBetween, type DifferenceKind } from "./differences";
+import { clusteredF1 } from "./intervals";
 
 /** Some words that two people have both read, with the entities that each found there. */
 export interface Read {
@@ -42,35 +43,21 @@ export function scoreAgreement(reads: readonly Read[]): AgreementScores {
   };
 }
 
-const Z = 1.96;
-
-/**
- * F1 is 2J / (1 + J), where J is the share of all marked entities that both marked. J gets Wilson's interval, with
- * fewer trials where the entities of one read agree or differ together (Kish's design effect).
- */
 function pairwiseF1(reads: readonly Read[], type?: string): PairwiseF1 {
-  const counts = reads.map((read) => {
+  const counts = reads.map((read): Counts => {
     const [first, second] = [read.first, read.second].map((all) =>
       all.filter((each) => (type ?? each.type) === each.type),
     ) as [Entity[], Entity[]];
-    const both = first.filter((one) => second.some((other) => sameEntity(one, other))).length;
-    return { first: first.length, second: second.length, both, either: first.length + second.length - both };
+    const correct = first.filter((one) => second.some((other) => sameEntity(one, other))).length;
+    return { gold: first.length, predicted: second.length, correct };
   });
-  const total = (key: keyof (typeof counts)[number]): number => sum(counts.map((each) => each[key]));
-  const share = ratio(total("both"), total("either"));
-  const variance = ratio(sum(counts.map(({ both, either }) => (both - share * either) ** 2)), total("either") ** 2);
-  const trials =
-    variance > 0
-      ? Math.min(total("either"), (share * (1 - share)) / variance)
-      : counts.filter(({ either }) => either > 0).length;
-  const spread = Z * Math.sqrt(trials * share * (1 - share) + Z ** 2 / 4);
-  const f1Of = (j: number): number => Math.min(1, Math.max(0, (2 * j) / (1 + j)));
-  const bound = (sign: number): number => f1Of((trials * share + Z ** 2 / 2 + sign * spread) / (trials + Z ** 2));
+  const total = (key: keyof Counts): number => sum(counts.map((each) => each[key]));
+  const { value, interval } = clusteredF1(counts);
   return {
-    f1: f1Of(share),
-    interval: { low: bound(-1), high: bound(1) },
-    both: total("both"),
-    marked: [total("first"), total("second")],
+    f1: value,
+    interval: { low: interval[0], high: interval[1] },
+    both: total("correct"),
+    marked: [total("gold"), total("predicted")],
   };
 }
 
