@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { UserError } from "../../server/src/base/errors";
+import { typesIn } from "../../server/src/corpus/document";
 import { Lexicon } from "../../server/src/ranking/lexicon";
 import { readStoredRun } from "../../server/src/runs/store";
-import { typesIn } from "../../server/src/runs/tagset";
 import { readGold, type GoldSentence } from "../goldCorpus";
 
 /** One split of a run's corpus, with the run's predictions. */

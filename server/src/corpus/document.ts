@@ -69,6 +69,10 @@ export function rangesInProse(sentence: Sentence): readonly TextRange[] {
   return sentence.proseRanges ?? sentence.tokenRanges;
 }
 
+export function typesIn(sentences: readonly LabelledSentence[]): string[] {
+  return [...new Set(sentences.flatMap(({ entities }) => entities.map(({ type }) => type)))].sort();
+}
+
 export function flatten<S extends LabelledSentence>(sentence: S): S {
   return { ...sentence, entities: outermost(sentence.entities) };
 }

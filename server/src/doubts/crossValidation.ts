@@ -1,7 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { shuffle } from "simple-statistics";
 import { mix } from "../base/hashing";
+import { Turns } from "../base/turns";
+import { typesIn } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { featuresOf, LIKENESSES, WIDTH } from "./features";
 import type { SentenceInDocument } from "./opinion";
@@ -12,7 +13,6 @@ const EPOCHS = 4;
 /** A small corpus has the time for more folds, and needs the labels that they leave it. */
 const foldsFor = (tokens: number): number => (tokens < 120_000 ? 10 : 5);
 const ALL_WIDTH = WIDTH + LIKENESSES * USAGE_WIDTH;
-const TURN_MS = 20;
 
 export interface Work {
   /** From 0 to 1. */
@@ -26,21 +26,17 @@ export async function crossValidate(
   { onProgress, signal }: Work = {},
 ): Promise<TaggerOpinion[]> {
   const steps = crossValidating(sentences);
-  for (let turnEnd = 0; ;) {
+  const turns = new Turns(signal);
+  for (;;) {
     const step = steps.next();
     if (step.done) {
       onProgress?.(1);
       return step.value;
     }
-    if (performance.now() < turnEnd) continue;
+    if (!turns.isOver) continue;
     if (step.value !== undefined) onProgress?.(step.value);
-    await nextTurn(undefined, { signal });
-    turnEnd = performance.now() + TURN_MS;
+    await turns.next();
   }
-}
-
-export function typesIn(sentences: readonly SentenceInDocument[]): string[] {
-  return [...new Set(sentences.flatMap(({ entities }) => entities.map(({ type }) => type)))].sort();
 }
 
 function* crossValidating(sentences: readonly SentenceInDocument[]): Generator<number | undefined, TaggerOpinion[]> {

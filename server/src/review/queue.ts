@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { topBy } from "../base/collections";
+import { Turns } from "../base/turns";
 import type { Rule } from "../corpus/rules";
 import type { Ranker } from "../ranking/ranker";
 import { assess, openMentionsOf, type Assessment } from "./assessment";
@@ -14,7 +14,6 @@ const [MOST_WEIGHED, FEWEST_WEIGHED, SETTLING_ANSWERS] = [3000, 1000, 30];
 const FIRST_WEIGHED = 10_000;
 /** The next question is sought among so many that were the best when they were last weighed. */
 const CONTENDERS = 12;
-const TURN_MS = 10;
 
 export interface QueueFilter {
   readonly entity: (entity: OuterEntity) => boolean;
@@ -29,7 +28,7 @@ interface Weighed extends Assessment {
 /** Cards, groups and frames in one order, by their worth. */
 export class Queue {
   private readonly weighed = new Map<OuterEntity, Weighed>();
-  private turns: OuterEntity[] = [];
+  private waiting: OuterEntity[] = [];
   private index: ItemIndex | undefined;
   private ranker: Ranker | undefined;
   private rules: readonly Rule[] = [];
@@ -51,7 +50,7 @@ export class Queue {
     if (!isNew && changed.size === 0) return;
     [this.ranker, this.rules] = [ranker, rules];
     this.round++;
-    if (isNew) [this.index, this.turns] = [undefined, []];
+    if (isNew) [this.index, this.waiting] = [undefined, []];
     if (isNew) this.weighed.clear();
     // An entity that has gone may have come again under the same key.
     for (const entity of changed) if (entity.mentions.length === 0) this.set(entity, undefined);
@@ -69,13 +68,11 @@ export class Queue {
 
   /** Weighs the entities that never have been, a few at a time, so that `all` holds up no answer. */
   async weighRest(): Promise<void> {
-    let turnEnd = 0;
+    const turns = new Turns();
     for (const entity of this.entities.byKey.values()) {
       if (this.weighed.has(entity)) continue;
       this.current(entity);
-      if (performance.now() < turnEnd) continue;
-      await nextTurn();
-      turnEnd = performance.now() + TURN_MS;
+      if (turns.isOver) await turns.next();
     }
   }
 
@@ -170,9 +167,9 @@ export class Queue {
   private weighNext(spans: number): void {
     const { byKey } = this.entities;
     for (let left = byKey.size; left > 0 && spans > 0; left--) {
-      if (this.turns.length === 0)
-        this.turns = [...byKey.values()].reverse().sort((a, b) => a.mentions.length - b.mentions.length);
-      const entity = this.turns.pop()!;
+      if (this.waiting.length === 0)
+        this.waiting = [...byKey.values()].reverse().sort((a, b) => a.mentions.length - b.mentions.length);
+      const entity = this.waiting.pop()!;
       const isOpen = entity.mentions.length > 0 && this.current(entity).open.length > 0;
       spans -= isOpen ? this.suggester.ranker.candidatesIn(entity).spans.length : 1;
     }

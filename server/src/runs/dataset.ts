@@ -5,7 +5,7 @@ import { z } from "zod";
 import { UserError } from "../base/errors";
 import { absolutePath } from "../base/paths";
 import { readStored, writeStored } from "../base/storedJson";
-import { flatten, sentencesOf, type LabelledSentence } from "../corpus/document";
+import { flatten, sentencesOf, typesIn, type LabelledSentence } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
 import type { SentenceLabels } from "../decisions/settle";
 import type { FormatName } from "../formats/annotatedFile";
@@ -16,7 +16,7 @@ import type { RunRequest } from "../protocol/runs";
 import type { Lesson } from "../ranking/learner";
 import { holdOut, holdOutTopic, memorisationWarning } from "./devSplit";
 import { isPartlyReviewed, lessonsIn, supervised, type TrainingSentence } from "./supervision";
-import { renamed, requireKnownTypes, restricted, typesIn } from "./tagset";
+import { renamed, requireKnownTypes, restricted } from "./tagset";
 
 const VERSION = 1;
 const FILE = "data.json";

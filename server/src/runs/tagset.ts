@@ -2,10 +2,6 @@ import { UserError } from "../base/errors";
 import type { LabelledSentence } from "../corpus/document";
 import { distinctEntities, type Entity } from "../corpus/span";
 
-export function typesIn(sentences: readonly LabelledSentence[]): string[] {
-  return [...new Set(sentences.flatMap(({ entities }) => entities.map(({ type }) => type)))].sort();
-}
-
 /** All at once, so that two types can be swapped. Entities that become equal merge. */
 export function renamed(entities: readonly Entity[], names: Readonly<Record<string, string>> = {}): Entity[] {
   return distinctEntities(

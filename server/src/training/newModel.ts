@@ -1,4 +1,4 @@
-import type { LabelledSentence } from "../corpus/document";
+import { typesIn, type LabelledSentence } from "../corpus/document";
 import { widthOf } from "../corpus/span";
 import type { Architecture } from "../models/architecture";
 import { charactersOf } from "../models/encoders/characters";
@@ -10,7 +10,6 @@ import { Random } from "../models/random";
 import { MAX_WINDOW_WORDS } from "../models/windows";
 import type { RunSettings } from "../protocol/runs";
 import type { Recipe } from "../runs/presets";
-import { typesIn } from "../runs/tagset";
 
 const DSPERT_WIDTH = 300;
 
