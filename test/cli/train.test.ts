@@ -125,6 +125,31 @@ test("a run that is stopped, killed or left without a disk resumes to the weight
   }
 });
 
+test("Ctrl+C does not wait for a run to set up or to score, and loses no step", async () => {
+  const cwd = folderWith(tinyCorpus);
+  await succeed(training("whole", "--epochs 2"), cwd);
+  const whole = readEvents(join(cwd, "whole"));
+  const { totalSteps } = whole.find(({ kind }) => kind === "started");
+  const epochsOf = (events) => events.filter(({ kind }) => kind === "epoch").map((event) => ({ ...event, time: "" }));
+
+  const stepsBefore = { "lexicon.json": 0, "model.safetensors": totalSteps / 2, "scored.jsonl": totalSteps };
+  for (const [file, steps] of Object.entries(stepsBefore)) {
+    const [name, preload] = [`at-${steps}`, new URL("../support/deafTrainer.mjs", import.meta.url)];
+    const env = { ...process.env, NODE_OPTIONS: `--import ${preload}`, DEAF_AT: file };
+    const child = spawn(process.execPath, [cliPath, ...training(name, "--epochs 2")], { cwd, env, stdio: "ignore" });
+    await vi.waitUntil(() => existsSync(join(cwd, `${file}.reached`)), { timeout: 120_000 });
+    child.kill("SIGINT");
+    await once(child, "close");
+    const run = join(cwd, name);
+    expect([readRun(run).state, loadCheckpoint(run).standing.step]).toEqual(["cancelled", steps]);
+
+    await succeed(words(`train --resume --out ${name}`), cwd);
+    expect(fingerprint(run)).toBe(fingerprint(join(cwd, "whole")));
+    expect(epochsOf(readEvents(run))).toEqual(epochsOf(whole));
+    expect(listing(run)).toEqual(listing(join(cwd, "whole")));
+  }
+});
+
 test("with --top-layers the rest stays as pretrained, is computed once, and the run needs no encoder afterwards", async () => {
   const cwd = folderWith(tinyCorpus);
   const env = { NESTLING_CACHE: join(cwd, "cache") };

@@ -1,4 +1,4 @@
-// Loaded before Nestling with --import. Halfway through a run's second checkpoint, the disk fills up (FAULT=ENOSPC) or
+// Loaded before Nestling with --import. Halfway through the first checkpoint after epoch 1, the disk fills up (FAULT=ENOSPC) or
 // turns read-only (FAULT=EROFS), for every process. Permissions could not do that: root ignores them.
 import fs from "node:fs";
 
@@ -20,7 +20,7 @@ fs.openSync = (path, ...rest) => {
 fs.writeFileSync = (file, ...rest) => {
   failOnceStruck();
   real.writeFileSync(file, ...rest);
-  if (checkpoints.length === 2 && real.fstatSync(file).size > 100_000) real.closeSync(real.openSync(marker, "w"));
+  if (checkpoints.length === 3 && real.fstatSync(file).size > 100_000) real.closeSync(real.openSync(marker, "w"));
 };
 
 for (const name of ["appendFileSync", ...(code === "EROFS" ? ["renameSync", "unlinkSync"] : [])]) {

@@ -24,7 +24,7 @@ export async function trainInForeground(directory: string, hardware: RunHardware
   reportProgress("setting up the run");
   const cancel = (): void => {
     cancelRun(directory);
-    console.error("Saving a checkpoint after this step. Interrupt again to stop without it.");
+    console.error("Stopping once every step is saved. Interrupt again to stop at once.");
   };
   for (const signal of STOP_SIGNALS) process.once(signal, cancel);
   const run = await runAttached(directory, showRunEvent, hardware).finally(() => {

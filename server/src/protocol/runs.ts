@@ -58,6 +58,9 @@ export type TrainingOutcome =
   | { readonly kind: "cancelled" }
   | { readonly kind: "failed"; readonly message: string };
 
+/** What the training process tells its supervisor. */
+export type TrainerMessage = TrainingOutcome | { readonly kind: "steps"; readonly areSaved: boolean };
+
 /** One line of a run's `events.jsonl`. */
 export type RunEvent = { readonly time: string } & RunEventBody;
 

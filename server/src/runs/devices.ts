@@ -13,6 +13,7 @@ export interface DeviceRequest {
   readonly workload?: Workload;
   readonly threads: number;
   readonly nodePath?: string;
+  readonly signal?: AbortSignal;
 }
 
 /**
@@ -60,12 +61,13 @@ export function defaultThreads(): number {
 
 export async function probe(
   device: Device,
-  { workload, threads, nodePath }: Omit<DeviceRequest, "choice">,
+  { workload, threads, nodePath, signal }: Omit<DeviceRequest, "choice">,
 ): Promise<ProbeResult> {
   const request: ProbeRequest = { device, workload, threads };
-  const child = forkWorker("probe", request, { execPath: nodePath, timeout: PROBE_TIMEOUT_MS });
+  const child = forkWorker("probe", request, { execPath: nodePath, timeout: PROBE_TIMEOUT_MS, signal });
   let result: ProbeResult | undefined;
   child.on("message", (message) => (result = message as ProbeResult));
   const failure = await ending(child);
+  signal?.throwIfAborted();
   return result ?? { failure };
 }

@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../base/errors";
 import { ending, forkWorker } from "../base/workerProcess";
-import type { RunSettings, TrainingJob, TrainingOutcome } from "../protocol/runs";
+import type { RunSettings, TrainerMessage, TrainingJob, TrainingOutcome } from "../protocol/runs";
 import { chooseDevice, defaultThreads, fallbackNotice } from "./devices";
 import { logEvent } from "./events";
 import { BUILTIN } from "./presets";
@@ -19,7 +19,7 @@ const MAX_DEATHS = 3;
 /** Where a run trains. That may change when it is resumed. */
 export type RunHardware = Partial<Pick<RunSettings, "device" | "threads">>;
 
-/** Any process may ask. The trainer saves a checkpoint and stops after its current step. */
+/** Any process may ask. A trainer with unsaved steps stops after the current one, with a checkpoint; any other at once. */
 export function requestCancel(directory: string): void {
   writeFileSync(join(directory, CANCEL), "");
 }
@@ -28,12 +28,20 @@ export function isCancelRequested(directory: string): boolean {
   return existsSync(join(directory, CANCEL));
 }
 
+/** Calls back ten times a second while a cancel is requested, until the result is called. */
+export function watchForCancel(directory: string, onCancel: () => void): () => void {
+  const timer = setInterval(() => isCancelRequested(directory) && onCancel(), 100).unref();
+  return () => clearInterval(timer);
+}
+
 export function withdrawCancel(directory: string): void {
   rmSync(join(directory, CANCEL), { force: true });
 }
 
 /** Trains a claimed run in a child process, from its last checkpoint, and logs how that ended, even in a crash. */
 export async function supervise(directory: string, hardware: RunHardware = {}): Promise<void> {
+  const cancelled = new AbortController();
+  const stopWatching = watchForCancel(directory, () => cancelled.abort());
   let outcome: TrainingOutcome;
   try {
     logEvent(directory, { kind: "preparing" });
@@ -41,7 +49,7 @@ export async function supervise(directory: string, hardware: RunHardware = {}): 
     const choice = hardware.device ?? settings.device;
     const threads = hardware.threads ?? settings.threads ?? defaultThreads();
     const workload = settings.encoder === BUILTIN ? "recurrent" : "transformer";
-    const chosen = await chooseDevice({ choice, workload, threads });
+    const chosen = await chooseDevice({ choice, workload, threads, signal: cancelled.signal });
     const mayFallBack = choice === "auto" && chosen.device !== "cpu";
     outcome = await train({ directory, threads, ...chosen }, mayFallBack ? 0 : MAX_DEATHS);
 
@@ -50,8 +58,9 @@ export async function supervise(directory: string, hardware: RunHardware = {}): 
       outcome = await train({ directory, threads, device: "cpu", reason: `${chosen.device} failed` }, MAX_DEATHS);
     }
   } catch (error) {
-    outcome = { kind: "failed", message: messageOf(error) };
+    outcome = error === cancelled.signal.reason ? { kind: "cancelled" } : { kind: "failed", message: messageOf(error) };
   }
+  stopWatching();
   withdrawCancel(directory);
   logEvent(directory, outcome);
 }
@@ -64,8 +73,14 @@ async function train(job: TrainingJob, maxDeaths: number): Promise<TrainingOutco
   for (let deaths = 0; ; deaths++) {
     const child = forkWorker("train", { ...job, deaths });
     let outcome: TrainingOutcome | undefined;
-    child.on("message", (message) => (outcome = message as TrainingOutcome));
-    const how = await ending(child);
+    let areStepsSaved = true;
+    child.on("message", (message: TrainerMessage) => {
+      if (message.kind === "steps") areStepsSaved = message.areSaved;
+      else outcome = message;
+    });
+    // While it sets up or scores it does not listen, and has nothing to lose.
+    const stopWatching = watchForCancel(job.directory, () => areStepsSaved && child.kill("SIGKILL"));
+    const how = await ending(child).finally(stopWatching);
     if (outcome) return outcome;
     if (isCancelRequested(job.directory) || STOP_SIGNALS.some((signal) => signal === child.signalCode)) {
       return { kind: "cancelled" };

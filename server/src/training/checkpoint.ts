@@ -14,6 +14,8 @@ const trainingStateSchema = z.object({
   step: z.int().nonnegative(),
   /** The sum of this epoch's losses so far. */
   epochLoss: z.number(),
+  /** An epoch has taken its last step, and has no dev score yet. */
+  awaitsScore: z.boolean().optional(),
   bestEpoch: z.number(),
   bestDevF1: z.number(),
   seconds: z.number(),
@@ -52,6 +54,6 @@ export function loadCheckpoint(directory: string): Checkpoint {
 /** Removes it, with any half-written file that a killed process left. */
 export function discardCheckpoint(directory: string): void {
   for (const name of readdirSync(directory)) {
-    if (name === FILE || /\.safetensors\.\d+\.tmp$/.test(name)) rmSync(join(directory, name));
+    if (name === FILE || /\.\d+\.tmp$/.test(name)) rmSync(join(directory, name));
   }
 }

@@ -28,9 +28,11 @@ export class Trainer {
   private readonly meter: ProgressMeter;
   private savedAtSeconds = 0;
 
+  /** @param onSteps Hears whether the checkpoint holds every step taken. While it does, a kill loses nothing. */
   constructor(
     private readonly run: SetUp,
     private readonly emit: Emit,
+    private readonly onSteps?: (areSaved: boolean) => void,
   ) {
     const { model, dataset, settings, recipe, job, initial } = run;
     this.examples = dataset.train.flatMap((sentence) =>
@@ -62,6 +64,7 @@ export class Trainer {
     const parameters = this.optimiser.parameters.reduce((count, { shape }) => count + sizeOf(shape), 0);
     this.emit({ kind: "started", totalSteps, parameters, device: job.device, reason: job.reason });
 
+    if (standing.awaitsScore) await this.scoreEpoch(await this.optimiser.snapshot());
     while (standing.step < totalSteps) {
       const epoch = Math.floor(standing.step / stepsPerEpoch) + 1;
       if (epoch - standing.bestEpoch > (recipe.patience ?? Infinity)) break;
@@ -74,7 +77,11 @@ export class Trainer {
         // Each step leaves its inputs behind. Freed while young, they do not set off a collection of the whole heap.
         globalThis.gc?.({ type: "minor" });
       }
-      await this.endEpoch(epoch);
+      // Scoring can take minutes, and nobody who cancels should wait for it.
+      const state = await this.optimiser.snapshot();
+      standing.awaitsScore = true;
+      await this.checkpoint(state);
+      await this.scoreEpoch(state);
     }
     await this.optimiser.dispose();
     return standing;
@@ -97,15 +104,16 @@ export class Trainer {
         "Try another seed, preset or device.",
       );
     }
+    this.onSteps?.(false);
     this.standing.epochLoss += loss;
     const at = { epoch, epochs: settings.epochs, step: ++this.standing.step, totalSteps: this.totalSteps };
     this.meter.record(at, loss, examples.length);
   }
 
-  private async endEpoch(epoch: number): Promise<void> {
+  private async scoreEpoch(state: Weights): Promise<void> {
     const { model, initial, job } = this.run;
     const { standing } = this;
-    const state = await this.optimiser.snapshot();
+    const epoch = standing.step / this.stepsPerEpoch;
     const weights = new Map([...initial].map(([name, untrained]) => [name, state.get(name) ?? untrained]));
     const devF1 = await this.devF1(weights);
     // A tie goes to the later epoch, so that a tiny dev set does not keep a barely trained model.
@@ -114,7 +122,7 @@ export class Trainer {
       Object.assign(standing, { bestEpoch: epoch, bestDevF1: devF1 });
     }
     const loss = standing.epochLoss / this.stepsPerEpoch;
-    standing.epochLoss = 0;
+    Object.assign(standing, { epochLoss: 0, awaitsScore: false });
     await this.checkpoint(state);
     this.emit({ kind: "epoch", epoch, loss, devF1 });
   }
@@ -139,5 +147,6 @@ export class Trainer {
     standing.seconds += meter.seconds - this.savedAtSeconds;
     this.savedAtSeconds = meter.seconds;
     saveCheckpoint(this.run.job.directory, { standing, state: state ?? (await this.optimiser.snapshot()) });
+    this.onSteps?.(true);
   }
 }

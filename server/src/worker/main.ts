@@ -17,7 +17,7 @@ const jobs: Record<WorkerJob, (argument: never) => Promise<void>> = {
         reply({ failure: error instanceof UserError ? error.message : messageOf(error).split("\n")[0]!.slice(-200) }),
     ),
   predict,
-  train: (job: TrainingJob) => train(job).then(reply),
+  train: (job: TrainingJob) => train(job, reply).then(reply),
   queue: async () => (giveWay(), workQueue((await json(process.stdin)) as string[])),
 };
 

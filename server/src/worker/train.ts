@@ -1,18 +1,18 @@
 import { messageOf } from "../base/errors";
-import type { RunEventBody, TrainingJob, TrainingOutcome } from "../protocol/runs";
+import type { RunEventBody, TrainerMessage, TrainingJob, TrainingOutcome } from "../protocol/runs";
 import { Lexicon } from "../ranking/lexicon";
 import { discardDataset } from "../runs/dataset";
 import { logEvent } from "../runs/events";
 import { readMetrics, saveResults, saveRunLessons, saveRunLexicon } from "../runs/results";
 import { saveRunSplitting } from "../runs/splitting";
-import { isCancelRequested, STOP_SIGNALS } from "../runs/supervisor";
+import { STOP_SIGNALS, watchForCancel } from "../runs/supervisor";
 import { restricted } from "../runs/tagset";
 import { discardCheckpoint } from "../training/checkpoint";
 import { finalScores } from "../training/finalScores";
 import { setUpRun } from "../training/setUp";
 import { Trainer } from "../training/trainer";
 
-export async function train(job: TrainingJob): Promise<TrainingOutcome> {
+export async function train(job: TrainingJob, tell: (message: TrainerMessage) => unknown): Promise<TrainingOutcome> {
   const { directory } = job;
   const signal = stopSignal(directory);
   const emit = (event: RunEventBody): void => logEvent(directory, event);
@@ -23,7 +23,7 @@ export async function train(job: TrainingJob): Promise<TrainingOutcome> {
       saveRunLexicon(directory, Lexicon.from(restricted(run.dataset.train, run.settings.types)));
       saveRunSplitting(directory, run.dataset.train);
       saveRunLessons(directory, run.dataset.lessons ?? []);
-      const standing = await new Trainer(run, emit).train(signal);
+      const standing = await new Trainer(run, emit, (areSaved) => tell({ kind: "steps", areSaved })).train(signal);
       saveResults(directory, await finalScores(run, standing));
     }
     discardCheckpoint(directory);
@@ -38,6 +38,6 @@ export async function train(job: TrainingJob): Promise<TrainingOutcome> {
 function stopSignal(directory: string): AbortSignal {
   const controller = new AbortController();
   for (const event of [...STOP_SIGNALS, "disconnect"]) process.on(event, () => controller.abort());
-  setInterval(() => isCancelRequested(directory) && controller.abort(), 100).unref();
+  watchForCancel(directory, () => controller.abort());
   return controller.signal;
 }
