@@ -43,7 +43,7 @@ function studyOf(labels: string, runs: [string, object][], answers = []) {
       directory: `/run${index}`,
       created: String(index),
       settings,
-      events: [],
+      events: changes.events ?? [],
       metrics: { split: "dev", ...changes.metrics },
     };
     return { ...run, output, analysis: analyse(output, paperRules) };
@@ -115,6 +115,24 @@ test("γ is chosen on dev, never on test, and not at all where dev has no inner 
       ])
     ).sweeps[0].bestGamma;
   expect([await bestOf(onDev(0.2), onDev(0.4)), await bestOf(onDev(0, 0), onDev(0, 0))]).toEqual([1, undefined]);
+});
+
+test("a run that stored no within score on dev does not win by its out score", async () => {
+  const run = (gamma, seed, devF1, within) => [
+    NESTED,
+    {
+      gamma,
+      seed,
+      events: [{ kind: "epoch", devF1 }],
+      metrics: { split: "test", dev: within && { paper: { within: { f1: within, gold: 5 } } } },
+    },
+  ];
+  const featuredOf = async (...runs) => {
+    const { configurations, featured } = await studyOf(NESTED, runs);
+    return configurations[featured].gamma;
+  };
+  expect(await featuredOf(run(0, 1, 0.8, 0.4), run(1, 1, 0.7))).toBe(0);
+  expect(await featuredOf(run(0, 1, 0.7, 0.4), run(1, 1, 0.8), run(1, 2, 0.8, 0.2))).toBe(0);
 });
 
 test("post-processing removes a surname inside a name", async () => {

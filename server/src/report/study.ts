@@ -33,7 +33,8 @@ export async function buildStudy<Run extends AnalysedRun>(
 ): Promise<Omit<Study, "rules">> {
   const entries = entriesOf(runs, answers);
   const flat = entries.filter((entry) => !isGold(entry));
-  const featured = best(flat.length > 0 ? flat : entries, (entry) => withinOnDev(entry, decoding) ?? outOnDev(entry));
+  const contenders = flat.length > 0 ? flat : entries;
+  const featured = bestWithinOnDev(contenders, decoding) ?? best(contenders, outOnDev);
   const family = entries.filter(({ settings }) => setUpOf(settings, "head") === setUpOf(featured.settings, "head"));
   const gold = family.find(
     (entry) => entry !== featured && isGold(entry) && entry.settings.head === featured.settings.head,
@@ -110,9 +111,7 @@ function sweepOf(entries: readonly Entry[], decoding: DecodingName): Sweep | und
     return within ? [{ gamma, seeds: runs.length, within }] : [];
   });
   if (points.length < 2) return undefined;
-  const canChoose = byGamma.every((entry) => withinOnDev(entry, decoding) !== undefined);
-  const bestGamma = canChoose ? best(byGamma, (entry) => withinOnDev(entry, decoding)!).settings.gamma : undefined;
-  return { label: entries[0]!.setUpName, points, bestGamma };
+  return { label: entries[0]!.setUpName, points, bestGamma: bestWithinOnDev(byGamma, decoding)?.settings.gamma };
 }
 
 function typeTable(featured: Entry, gold: Entry | undefined, answers: Answers): TypeTable {
@@ -141,8 +140,14 @@ function isGold({ configuration }: Entry): boolean {
 /** Nothing is chosen by its score on test. Undefined where dev has no inner labels, or was not scored. */
 function withinOnDev({ runs, configuration }: Entry, decoding: DecodingName): number | undefined {
   if (runs[0].metrics!.split === "dev") return withinOf(configuration.scores)?.f1.value;
-  const scores = runs.map(({ metrics }) => metrics!.dev?.[decoding].within);
-  return scores.every((score) => score?.gold) ? mean(scores.map((score) => score!.f1)) : undefined;
+  const scores = runs.flatMap(({ metrics }) => metrics!.dev?.[decoding].within ?? []).filter(({ gold }) => gold > 0);
+  return scores.length > 0 ? mean(scores.map(({ f1 }) => f1)) : undefined;
+}
+
+/** Undefined unless each has such a score. */
+function bestWithinOnDev(entries: readonly Entry[], decoding: DecodingName): Entry | undefined {
+  const canChoose = entries.every((entry) => withinOnDev(entry, decoding) !== undefined);
+  return canChoose ? best(entries, (entry) => withinOnDev(entry, decoding)!) : undefined;
 }
 
 function outOnDev({ runs }: Entry): number {
