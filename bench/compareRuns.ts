@@ -1,5 +1,4 @@
 /** Sets runs beside the first under the paper's decoding, and says how far the choice of test documents could move each gap. */
-import { basename } from "node:path";
 import { Command } from "commander";
 import { groupBy, sum } from "../server/src/base/collections";
 import { UserError } from "../server/src/base/errors";
@@ -14,6 +13,7 @@ import { runProgram } from "./program";
 import { quantile } from "./quantile";
 
 const RESAMPLES = 2000;
+const LEAST_DOCUMENTS = 20;
 
 const PARTS: Readonly<Record<string, (entity: Entity, gold: readonly Entity[]) => boolean>> = {
   within: isWithin,
@@ -36,7 +36,7 @@ function compare(runs: readonly string[]): void {
       const f1 = f1Of(parts[part]!).toFixed(1);
       return [name, run === 0 ? f1 : `${f1} (${gapInterval(parts[part]!, counts[0]![part]!)})`];
     });
-    return [basename(runs[run]!), Object.fromEntries(cells)] as const;
+    return [runs[run]!, Object.fromEntries(cells)] as const;
   });
   console.log("F1, with the 95% interval of its lead over the first run:");
   console.table(Object.fromEntries(rows));
@@ -50,6 +50,10 @@ function countsByDocument(run: string): Counts[][] {
     predicted: decode(sentence.tokens, sentence.candidates),
   }));
   const documents = [...groupBy(sentences, ({ path, documentId }) => `${path}\n${documentId}`).values()];
+  if (documents.length < LEAST_DOCUMENTS) {
+    const cause = `${run} was scored on fewer than ${LEAST_DOCUMENTS} documents, too few to draw from.`;
+    throw new UserError(cause, "Use a test set that marks where its documents start.");
+  }
   return Object.values(PARTS).map((belongs) =>
     documents.map((document) => {
       const comparisons = document.map(({ gold, predicted }) => ({

@@ -58,7 +58,7 @@ export async function supervise(directory: string, hardware: RunHardware = {}): 
       outcome = await train({ directory, threads, device: "cpu", reason: `${chosen.device} failed` }, MAX_DEATHS);
     }
   } catch (error) {
-    outcome = error === cancelled.signal.reason ? { kind: "cancelled" } : { kind: "failed", message: messageOf(error) };
+    outcome = isCancelRequested(directory) ? { kind: "cancelled" } : { kind: "failed", message: messageOf(error) };
   }
   stopWatching();
   withdrawCancel(directory);

@@ -51,9 +51,11 @@ export function loadCheckpoint(directory: string): Checkpoint {
   }
 }
 
-/** Removes it, with any half-written file that a killed process left. */
 export function discardCheckpoint(directory: string): void {
-  for (const name of readdirSync(directory)) {
-    if (name === FILE || /\.\d+\.tmp$/.test(name)) rmSync(join(directory, name));
-  }
+  rmSync(join(directory, FILE), { force: true });
+}
+
+/** A killed trainer may have left some, each as large as a checkpoint. */
+export function discardHalfWrittenFiles(directory: string): void {
+  for (const name of readdirSync(directory)) if (/\.\d+\.tmp$/.test(name)) rmSync(join(directory, name));
 }

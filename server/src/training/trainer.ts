@@ -123,6 +123,7 @@ export class Trainer {
     }
     const loss = standing.epochLoss / this.stepsPerEpoch;
     Object.assign(standing, { epochLoss: 0, awaitsScore: false });
+    this.onSteps?.(false); // A kill from here on could lose the epoch's event.
     await this.checkpoint(state);
     this.emit({ kind: "epoch", epoch, loss, devF1 });
   }

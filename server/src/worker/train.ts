@@ -7,7 +7,7 @@ import { readMetrics, saveResults, saveRunLessons, saveRunLexicon } from "../run
 import { saveRunSplitting } from "../runs/splitting";
 import { STOP_SIGNALS, watchForCancel } from "../runs/supervisor";
 import { restricted } from "../runs/tagset";
-import { discardCheckpoint } from "../training/checkpoint";
+import { discardCheckpoint, discardHalfWrittenFiles } from "../training/checkpoint";
 import { finalScores } from "../training/finalScores";
 import { setUpRun } from "../training/setUp";
 import { Trainer } from "../training/trainer";
@@ -17,6 +17,7 @@ export async function train(job: TrainingJob, tell: (message: TrainerMessage) =>
   const signal = stopSignal(directory);
   const emit = (event: RunEventBody): void => logEvent(directory, event);
   try {
+    discardHalfWrittenFiles(directory);
     // With metrics, only the tidying up was interrupted.
     if (!readMetrics(directory)) {
       const run = await setUpRun(job, emit, signal);
