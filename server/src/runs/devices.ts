@@ -64,7 +64,12 @@ export async function probe(
   { workload, threads, nodePath, signal }: Omit<DeviceRequest, "choice">,
 ): Promise<ProbeResult> {
   const request: ProbeRequest = { device, workload, threads };
-  const child = forkWorker("probe", request, { execPath: nodePath, timeout: PROBE_TIMEOUT_MS, signal, killSignal: "SIGKILL" });
+  const child = forkWorker("probe", request, {
+    execPath: nodePath,
+    timeout: PROBE_TIMEOUT_MS,
+    signal,
+    killSignal: "SIGKILL",
+  });
   let result: ProbeResult | undefined;
   child.on("message", (message) => (result = message as ProbeResult));
   const failure = await ending(child);

@@ -150,7 +150,8 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
   },
   base: {
     title: "Base",
-    description: "Fine-tunes the top eight layers of RoBERTa-base, or of an encoder for your field. It takes hours on a CPU.",
+    description:
+      "Fine-tunes the top eight layers of RoBERTa-base, or of an encoder for your field. It takes hours on a CPU.",
     ...roberta,
     head: "biaffine",
     gamma: 0.01,
