@@ -158,7 +158,7 @@ export const presets: Readonly<Record<PresetName, Preset>> = {
     batchSize: 32,
     topLayers: 8,
     epochs: { least: 4, most: 20, steps: 1800 },
-    costs: { recurrent: 70, transformer: 4700, frozen: 470 },
+    costs: { recurrent: 70, transformer: 5400, frozen: 350 },
     recipe: { ...fineTuning, schedule: { ...fineTuning.schedule, pretrainedRate: 6e-5 } },
   },
   paper: {
