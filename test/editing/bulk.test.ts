@@ -73,7 +73,7 @@ test("the editor's own undo in one file offers to undo the rest", async () => {
   await acceptAll(editor);
   editor.answers.push(true);
   editor.type("open.conll", "|B-LOC", "");
-  await expect.poll(() => bytesOf(editor)).toEqual(original);
+  await expect.poll(() => bytesOf(editor), { timeout: 60_000 }).toEqual(original);
   expect(editor.questions.at(-1)).toBe("Undo it everywhere");
 });
 

@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
 import { basename, dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { getOrCreate } from "../base/collections";
 import { UserError } from "../base/errors";
 import { absolutePath, isAtOrUnder, stampOnDisk } from "../base/paths";
-import { Turns } from "../base/turns";
 import { CONFIG_NAME, findRoot } from "../config/config";
 import type { AnnotatedFile, ReadOptions } from "../formats/annotatedFile";
 import { projectFiles } from "../config/projectFiles";
@@ -160,9 +160,9 @@ export class Workspace extends EventEmitter<{ change: [] }> {
     );
   }
 
+  /** One file a turn, so that keystrokes are answered in between. */
   private async load(corpus: Corpus, scope: Scope, paths: Iterable<string>): Promise<void> {
-    const turns = new Turns();
-    await turns.next();
+    await nextTurn();
     for (const path of paths) {
       try {
         const file = this.fileAt(path);
@@ -171,7 +171,7 @@ export class Workspace extends EventEmitter<{ change: [] }> {
         // The user hears of an unreadable file on opening it. Here it only adds nothing to the lexicon.
         if (!(error instanceof UserError)) this.onError?.(error);
       }
-      if (turns.isOver) await turns.next();
+      await nextTurn();
     }
   }
 

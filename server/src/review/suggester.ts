@@ -1,5 +1,5 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { shareOf } from "../base/collections";
-import { Turns } from "../base/turns";
 import type { LabelledSentence } from "../corpus/document";
 import { compareEntities, type Candidate } from "../corpus/span";
 import type { SentenceLabels } from "../decisions/settle";
@@ -44,7 +44,7 @@ export interface SuggestOptions extends Pick<Selection, "threshold" | "predictio
 }
 
 /** A corpus of up to so many sentences is counted at once, and a larger one a few at a time between keystrokes. */
-const SENTENCES_AT_ONCE = 500;
+const [SENTENCES_AT_ONCE, SENTENCES_PER_TURN] = [500, 50];
 
 /** Weighing a corpus again takes a second or two, so that waits until this share of its labels has changed. */
 const TOLERATED_DRIFT = 0.005;
@@ -80,7 +80,7 @@ export class Suggester {
   async ready(): Promise<this> {
     await this.corpus.loaded;
     this.corpus.update();
-    this.count();
+    this.count(Infinity);
     this.refresh();
     return this;
   }
@@ -89,7 +89,7 @@ export class Suggester {
   refresh(): void {
     this.corpus.update();
     if (this.backlog.size > SENTENCES_AT_ONCE) return;
-    this.count();
+    this.count(Infinity);
     if (this.lexicon.changes - this.weighedAt > TOLERATED_DRIFT * this.lexicon.phrases.total)
       this.ranker = this.newRanker();
     const { model } = this;
@@ -131,19 +131,18 @@ export class Suggester {
 
   private async countInTurns(): Promise<void> {
     this.isCounting = true;
-    const turns = new Turns();
     while (this.backlog.size > 0) {
-      await turns.next();
-      this.count(turns);
+      await nextTurn();
+      this.count(SENTENCES_PER_TURN);
     }
     this.isCounting = false;
   }
 
-  private count(turns?: Turns): void {
+  private count(most: number): void {
     for (const sentence of this.backlog) {
+      if (most-- <= 0) return;
       this.lexicon.add([sentence]);
       this.backlog.delete(sentence);
-      if (turns?.isOver) return;
     }
   }
 
