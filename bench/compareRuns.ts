@@ -1,13 +1,13 @@
 /** Sets runs beside the first under the paper's decoding, and says how far the choice of test documents could move each gap. */
 import { Command } from "commander";
-import { groupBy, sum } from "../server/src/base/collections";
+import { groupBy } from "../server/src/base/collections";
 import { UserError } from "../server/src/base/errors";
 import { isWithin } from "../server/src/corpus/nesting";
 import { widthOf, type Entity } from "../server/src/corpus/span";
 import { Random } from "../server/src/models/random";
 import { decoderOf } from "../server/src/runs/ranking";
 import { readScored } from "../server/src/runs/store";
-import { scoreOf, type Counts } from "../server/src/scoring/counts";
+import { scoreOf, totalOf, type Counts } from "../server/src/scoring/counts";
 import { scoreNested } from "../server/src/scoring/nested";
 import { runProgram } from "./program";
 import { quantile } from "./quantile";
@@ -76,6 +76,5 @@ function gapInterval(ours: readonly Counts[], first: readonly Counts[]): string 
 }
 
 function f1Of(documents: readonly Counts[]): number {
-  const total = (key: keyof Counts): number => sum(documents.map((counts) => counts[key]));
-  return 100 * scoreOf({ correct: total("correct"), predicted: total("predicted"), gold: total("gold") }).f1;
+  return 100 * scoreOf(totalOf(documents)).f1;
 }

@@ -1,8 +1,7 @@
 import { mean } from "simple-statistics";
-import { sum } from "../base/collections";
 import { sameEntity, type Entity } from "../corpus/span";
 import type { Figures } from "../protocol/report";
-import type { Counts } from "../scoring/counts";
+import { totalOf, type Counts } from "../scoring/counts";
 import { clusteredF1, correctShare } from "../scoring/intervals";
 
 /** One audited outer entity's counts, from what each seed predicted inside it. */
@@ -25,8 +24,6 @@ export function estimateWithin(outers: readonly Counts[]): Figures {
     precision: correctShare(outers, ({ predicted }) => predicted),
     recall: correctShare(outers, ({ gold }) => gold),
     f1: clusteredF1(outers),
-    correct: sum(outers.map(({ correct }) => correct)),
-    predicted: sum(outers.map(({ predicted }) => predicted)),
-    gold: sum(outers.map(({ gold }) => gold)),
+    ...totalOf(outers),
   };
 }

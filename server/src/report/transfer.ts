@@ -1,6 +1,5 @@
-import { sum } from "../base/collections";
 import type { Transfer, TransferScores } from "../protocol/report";
-import { scoreOf, type Counts, type Score } from "../scoring/counts";
+import { scoreOf, totalOf } from "../scoring/counts";
 import { groupsOf } from "./collections";
 import { bySeeds, sourcesName } from "./configurations";
 import type { LanguageScores } from "./languageScores";
@@ -57,12 +56,9 @@ function scoresOn(
   if (complete.length === 0) return undefined;
   const figuresOf = (counted: readonly string[]): TransferScores["all"] =>
     overSeeds(
-      complete.map((found) => pool(found.flatMap(({ byType }) => counted.flatMap((type) => byType.get(type) ?? [])))),
+      complete.map((found) =>
+        scoreOf(totalOf(found.flatMap(({ byType }) => counted.flatMap((type) => byType.get(type) ?? [])))),
+      ),
     );
   return { all: figuresOf(types), byType: types.map((type) => figuresOf([type])) };
-}
-
-function pool(parts: readonly Counts[]): Score {
-  const total = (name: keyof Counts): number => sum(parts.map((counts) => counts[name]));
-  return scoreOf({ correct: total("correct"), predicted: total("predicted"), gold: total("gold") });
 }

@@ -1,6 +1,6 @@
 import { countEach, groupBy, sum } from "../base/collections";
 import { sameEntity, type Entity } from "../corpus/span";
-import type { Counts } from "./counts";
+import { totalOf, type Counts } from "./counts";
 import { differencesBetween, type DifferenceKind } from "./differences";
 import { clusteredF1 } from "./intervals";
 
@@ -51,13 +51,13 @@ function pairwiseF1(reads: readonly Read[], type?: string): PairwiseF1 {
     const correct = first.filter((one) => second.some((other) => sameEntity(one, other))).length;
     return { gold: first.length, predicted: second.length, correct };
   });
-  const total = (key: keyof Counts): number => sum(counts.map((each) => each[key]));
+  const { correct, predicted, gold } = totalOf(counts);
   const { value, interval } = clusteredF1(counts);
   return {
     f1: value,
     interval: { low: interval[0], high: interval[1] },
-    both: total("correct"),
-    marked: [total("gold"), total("predicted")],
+    both: correct,
+    marked: [gold, predicted],
   };
 }
 

@@ -1,3 +1,5 @@
+import { sum } from "../base/collections";
+
 export interface Counts {
   readonly correct: number;
   readonly predicted: number;
@@ -9,6 +11,11 @@ export interface Score extends Counts {
   readonly precision: number;
   readonly recall: number;
   readonly f1: number;
+}
+
+export function totalOf(parts: readonly Counts[]): Counts {
+  const total = (key: keyof Counts): number => sum(parts.map((counts) => counts[key]));
+  return { correct: total("correct"), predicted: total("predicted"), gold: total("gold") };
 }
 
 export function scoreOf({ correct, predicted, gold }: Counts): Score {

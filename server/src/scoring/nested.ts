@@ -1,6 +1,6 @@
 import { isWithin } from "../corpus/nesting";
 import { distinctEntities, entityKey, type Entity } from "../corpus/span";
-import { scoreOf, type Score } from "./counts";
+import { scoreOf, totalOf, type Score } from "./counts";
 
 /** The gold and predicted entities of one sentence. */
 export interface Comparison {
@@ -33,12 +33,7 @@ export function scoreNested(sentences: Iterable<Comparison>, type?: string): Nes
       if (goldKeys.has(entityKey(entity))) counts.correct++;
     }
   }
-  const overall = {
-    correct: within.correct + out.correct,
-    predicted: within.predicted + out.predicted,
-    gold: within.gold + out.gold,
-  };
-  return { within: scoreOf(within), out: scoreOf(out), overall: scoreOf(overall) };
+  return { within: scoreOf(within), out: scoreOf(out), overall: scoreOf(totalOf([within, out])) };
 }
 
 /** Every type of either side, in alphabetical order. */
