@@ -57,7 +57,9 @@ test("without ONNX Runtime, the lexicon still suggests and training says why it 
   const run = (command) =>
     spawnSync(process.execPath, ["cli.js", ...command.split(" ")], { cwd, env, encoding: "utf8" });
   expect(run("suggest train.conll").stderr).toMatch(/^[1-9]\d* suggestions/);
-  expect(run(TRAIN).stderr).toMatch(/ONNX Runtime does not load on .* Lexicon suggestions work without/);
+  const { stderr } = run(TRAIN);
+  expect(stderr).toMatch(/ONNX Runtime does not load on .* Lexicon suggestions work without it\.\n$/);
+  expect(stderr.match(/Lexicon suggestions/g)).toHaveLength(1);
 });
 
 test("telemetry is off by the time that the runtime loads, whatever the environment said", async () => {

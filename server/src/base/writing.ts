@@ -1,6 +1,8 @@
 /** Every file that Nestling writes goes through here, so that a write is whole or fails with the old file intact. */
 import fs, { type Stats } from "node:fs";
+import { Socket } from "node:net";
 import { basename, dirname, join, resolve } from "node:path";
+import type { Writable } from "node:stream";
 import stubborn from "stubborn-fs";
 import { cannotWrite, UserError } from "./errors";
 import { realPathOf } from "./paths";
@@ -77,8 +79,9 @@ export function appendWhole(path: string, text: string): void {
 
 /** Node takes a short write to redirected output for a whole one. After this, it fails. */
 export function writeOutputWholly(): void {
-  if (!fs.fstatSync(process.stdout.fd).isFile()) return;
-  process.stdout._write = (chunk: Buffer, _encoding, done) => {
+  const output: Writable = process.stdout;
+  if (output instanceof Socket) return; // A terminal or a pipe
+  output._write = (chunk: Buffer, _encoding, done) => {
     try {
       fs.writeFileSync(process.stdout.fd, chunk);
       done();

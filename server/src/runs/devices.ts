@@ -37,7 +37,7 @@ export async function chooseDevice(request: DeviceRequest): Promise<ChosenDevice
     const isAbsent = /adapter|backend/i.test(gpu.failure);
     return {
       device: "cpu",
-      reason: isAbsent ? "no GPU is available to WebGPU" : `WebGPU failed a trial: ${gpu.failure}`,
+      reason: isAbsent ? "no GPU is available to WebGPU" : `WebGPU failed a trial: ${causeIn(gpu.failure)}`,
     };
   }
 
@@ -48,9 +48,13 @@ export async function chooseDevice(request: DeviceRequest): Promise<ChosenDevice
     : { device: "cpu", reason: `the GPU ran a trial at only ${speedUp.toPrecision(2)} times the CPU's speed` };
 }
 
-/** Only the first sentence of a failure's message is its cause. The rest is advice that no longer applies. */
 export function fallbackNotice(failure: string): string {
-  return `Going on with the CPU, after this on the GPU: ${failure.replace(/(?<=\.) [A-Z].*/s, "")}`;
+  return `Going on with the CPU, after this on the GPU: ${causeIn(failure)}.`;
+}
+
+/** The first sentence of a failure's message, without its full stop. The rest is advice that does not apply to the CPU. */
+function causeIn(failure: string): string {
+  return failure.replace(/\.( [A-Z].*)?$/s, "");
 }
 
 /** Leaves the editor a core where there are more than two, and takes at most eight. */
