@@ -6,9 +6,9 @@ import { Pass } from "../../server/src/models/pass";
 import { gradients } from "../../server/src/tensor/gradients";
 import { Tensor } from "../../server/src/tensor/tensor";
 import { floats } from "../../server/src/tensor/values";
-import { ArrayOptimizer } from "../../server/src/training/arrayOptimizer";
+import { ArrayAdamW } from "../../server/src/training/arrayAdamW";
 import { Optimiser } from "../../server/src/training/optimiser";
-import { adamW, clipped, coefficients, rateFactor } from "../../server/src/training/optimizer";
+import { adamW, clipped, coefficients, rateFactor } from "../../server/src/training/adamW";
 import { combinations, positional, tinyModel } from "../models/tinyModels";
 import { cpu, expectAllOnGpu, gpuTest, profiled, shareShadersBetweenTests, webGpu } from "../support/devices";
 
@@ -162,7 +162,7 @@ test("AdamW with clipping follows the textbook formulas, in a graph and in place
   const names = ["weight", "m", "v", "gradient"];
   const [weight, m, v, gradient] = names.map((name) => Tensor.input(name, [2]));
   let ours = { weight: [1, -2], m: [0, 0], v: [0, 0] };
-  const optimizer = await ArrayOptimizer.create(cpu);
+  const arrays = await ArrayAdamW.create(cpu);
   const book = structuredClone(ours);
   const inPlace = { weight: Float32Array.of(1, -2), m: new Float32Array(2), v: new Float32Array(2) };
 
@@ -182,7 +182,7 @@ test("AdamW with clipping follows the textbook formulas, in a graph and in place
     );
     ours = Object.fromEntries([...values].map(([key, { data }]) => [key.slice(1), [...data]]));
     const array = Float32Array.from(g);
-    await optimizer.update(inPlace, array, await optimizer.sumOfSquares([array]), coefficients(step, 0.1, 0.01));
+    await arrays.update(inPlace, array, await arrays.sumOfSquares([array]), coefficients(step, 0.1, 0.01));
 
     for (const i of [0, 1]) {
       const gi = g[i] * Math.min(1, 5 / Math.hypot(...g));
@@ -197,11 +197,11 @@ test("AdamW with clipping follows the textbook formulas, in a graph and in place
 });
 
 test("an array of many chunks is updated in all of them, and nothing beside it is", async () => {
-  const optimizer = await ArrayOptimizer.create({ ...cpu, threads: 2 });
+  const arrays = await ArrayAdamW.create({ ...cpu, threads: 2 });
   const length = 2 ** 20 + 3;
   const padded = [1, 0, 0].map((value) => new Float32Array(length + 2).fill(value));
   const [weight, m, v] = padded.map((array) => array.subarray(1, -1));
-  await optimizer.update({ weight, m, v }, new Float32Array(length).fill(2), 1, coefficients(0, 0.25, 0));
+  await arrays.update({ weight, m, v }, new Float32Array(length).fill(2), 1, coefficients(0, 0.25, 0));
   expect([weight, m, v].map((array) => [...new Set(array)])).toEqual([[expect.closeTo(0.75, 6)], [2], [4]]);
   expect(padded.flatMap((array) => [array[0], array.at(-1)])).toEqual([1, 1, 0, 0, 0, 0]);
 });

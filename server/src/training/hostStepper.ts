@@ -1,14 +1,14 @@
 import type { Weights } from "../models/pass";
 import { Session, type Hardware } from "../runtime/session";
 import { floats, sizeOf, zeroValues, type Floats, type Values } from "../tensor/values";
-import { ArrayOptimizer } from "./arrayOptimizer";
+import { ArrayAdamW } from "./arrayAdamW";
 import { carried, next, type StepGraph } from "./stepGraph";
 import { groupOf, slotNames, useRows, type Step, type Stepper } from "./stepper";
 
 /** Weights, moments and gradients stay in main memory, where the runtime reads and writes them in place. */
 export class HostStepper implements Stepper {
   private session?: Session;
-  private optimizer?: ArrayOptimizer;
+  private adamW?: ArrayAdamW;
   /** Kept from step to step, because fresh memory costs more than the update does. */
   private readonly gradients = new Map<string, Floats>();
 
@@ -20,7 +20,7 @@ export class HostStepper implements Stepper {
 
   async take(step: Step): Promise<number> {
     const { parameters } = this.graphs;
-    const optimizer = (this.optimizer ??= await ArrayOptimizer.create(this.hardware));
+    const adamW = (this.adamW ??= await ArrayAdamW.create(this.hardware));
     const tables = useRows(parameters, step);
     const inUse = parameters.map(({ name }) =>
       slotNames(name).map((slot) => tables.get(name)?.read(this.state.get(slot)!) ?? this.state.get(slot)!),
@@ -29,11 +29,11 @@ export class HostStepper implements Stepper {
     const gradients = parameters.map(({ name }) => this.zeroGradient(name, weights.get(name)!.shape));
     const loss = await this.addUp(step, weights, gradients);
 
-    const squares = await optimizer.sumOfSquares(gradients.map(({ data }) => data));
+    const squares = await adamW.sumOfSquares(gradients.map(({ data }) => data));
     for (const [index, parameter] of parameters.entries()) {
       const [{ name }, used] = [parameter, inUse[index]!];
       const [weight, m, v] = used.map(({ data }) => data) as [Float32Array, Float32Array, Float32Array];
-      await optimizer.update({ weight, m, v }, gradients[index]!.data, squares, step.coefficients[groupOf(parameter)]);
+      await adamW.update({ weight, m, v }, gradients[index]!.data, squares, step.coefficients[groupOf(parameter)]);
       slotNames(name).forEach((slot, at) => tables.get(name)?.write(this.state.get(slot)!, used[at]!));
     }
     return loss;
@@ -46,7 +46,7 @@ export class HostStepper implements Stepper {
   async dispose(): Promise<void> {
     this.gradients.clear();
     await this.session?.dispose();
-    await this.optimizer?.dispose();
+    await this.adamW?.dispose();
   }
 
   /** Adds each part's gradients to the given ones, and returns the sum of the losses. */

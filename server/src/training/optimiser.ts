@@ -6,7 +6,7 @@ import type { Hardware } from "../runtime/session";
 import { zeroValues, type Floats, type Values } from "../tensor/values";
 import { DeviceStepper } from "./deviceStepper";
 import { HostStepper } from "./hostStepper";
-import { coefficients, rateFactor, type Schedule } from "./optimizer";
+import { coefficients, rateFactor, type Schedule } from "./adamW";
 import { StepGraph } from "./stepGraph";
 import { slotNames, type Stepper } from "./stepper";
 

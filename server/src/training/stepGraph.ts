@@ -6,7 +6,7 @@ import type { Graph } from "../tensor/onnx/encode";
 import { factorsOf } from "../tensor/shape";
 import { Tensor, topologicalOrder } from "../tensor/tensor";
 import type { Values } from "../tensor/values";
-import { adamW, clipped, type Coefficients } from "./optimizer";
+import { adamW, clipped, type Coefficients } from "./adamW";
 import { groupOf, slotNames, type RateGroup } from "./stepper";
 
 /** What enters the graph under a name leaves it as `next(name)`. */

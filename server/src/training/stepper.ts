@@ -1,7 +1,7 @@
 import type { Parameter, Weights } from "../models/pass";
 import { TableRows } from "../models/tableRows";
 import type { Values } from "../tensor/values";
-import type { Coefficients } from "./optimizer";
+import type { Coefficients } from "./adamW";
 
 export type RateGroup = "new" | "pretrained";
 

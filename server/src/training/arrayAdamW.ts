@@ -1,16 +1,16 @@
 import { Session, type Hardware } from "../runtime/session";
 import { Tensor } from "../tensor/tensor";
 import { floats, type Floats } from "../tensor/values";
-import { adamW, clippingFactor, type Coefficients, type Slot } from "./optimizer";
+import { adamW, clippingFactor, type Coefficients, type Slot } from "./adamW";
 
 /** Elements at a time: few enough to stay in the processor's cache over AdamW's dozen passes, and enough for all cores. */
 const CHUNK = 2 ** 19;
 
-/** The optimiser's arithmetic on arrays in main memory. The runtime does it in place, on all its threads. */
-export class ArrayOptimizer {
+/** AdamW on arrays in main memory. The runtime does it in place, on all its threads. */
+export class ArrayAdamW {
   private constructor(private readonly sessions: Readonly<Record<"square" | "adamW", Session>>) {}
 
-  static async create({ threads }: Hardware): Promise<ArrayOptimizer> {
+  static async create({ threads }: Hardware): Promise<ArrayAdamW> {
     const compile = (inputs: Tensor[], outputs: Record<string, Tensor>): Promise<Session> =>
       Session.create({ inputs, outputs: new Map(Object.entries(outputs)), inPlace: true }, { device: "cpu", threads });
     const array = (name: string): Tensor => Tensor.input(name, ["size"]);
@@ -21,7 +21,7 @@ export class ArrayOptimizer {
 
     const row = gradient.reshape([1, "size"]);
     const next = adamW(slot, gradient.mul(clippingFactor(squares)), k);
-    return new ArrayOptimizer({
+    return new ArrayAdamW({
       square: await compile([gradient], { squares: row.matmul(row, { transposeRight: true }).reshape([]) }),
       adamW: await compile([gradient, squares, ...Object.values(slot), ...Object.values(k)], {
         nextWeight: next.weight,
