@@ -8,6 +8,7 @@ import { shipRuntime, THIS_PLATFORM } from "./runtime.mjs";
 const NODE_VERSION = "20.20";
 const TESTS = [
   "cli/corpusCommands",
+  "cli/disturbedWrites",
   "cli/reading",
   "cli/review",
   "cli/suggest",

@@ -6,22 +6,28 @@ import type { Writable } from "node:stream";
 import stubborn from "stubborn-fs";
 import { cannotWrite, UserError } from "./errors";
 import { realPathOf } from "./paths";
+import { uninterrupted } from "./signals";
 
 /** A list is written part by part, because all of it together can exceed the largest buffer. */
 export type Content = string | Uint8Array | readonly (string | ArrayBufferView)[];
 
-/** On Windows, a virus scanner holds a new file for a moment. */
-export const rename = stubborn.retry.renameSync({ timeout: process.platform === "win32" ? 5000 : 0 });
+/** The names that {@link temporaryFor} gives. */
+const TEMPORARY = /^\..+\.\d+\.tmp$/;
 
 // The locking library would end the process at a file-size limit, before the failed write could be cleared up.
 process.on("SIGXFSZ", () => {});
+
+/** On Windows, a virus scanner holds a new file for a moment. The library counts its timeout from when it is set. */
+export function rename(from: string, to: string): void {
+  stubborn.retry.renameSync({ timeout: process.platform === "win32" ? 5000 : 0 })(from, to);
+}
 
 /** A reader sees the old file or the new one, never a part. */
 export function writeWhole(path: string, content: Content): void {
   writeTogether(new Map([[path, content]]));
 }
 
-/** No file is replaced until the disk has taken them all. */
+/** No file is replaced until the disk has taken them all, and from then on Ctrl+C comes too late. */
 export function writeTogether(files: ReadonlyMap<string, Content>): void {
   const staged: { path: string; temporary: string; target: string }[] = [];
   try {
@@ -37,7 +43,11 @@ export function writeTogether(files: ReadonlyMap<string, Content>): void {
         fill(temporaryFor(target), content, old);
       });
     }
-    for (const { path, temporary, target } of staged) attempt(path, () => rename(temporary, target));
+    const replaceAll = (): void => {
+      for (const { path, temporary, target } of staged) attempt(path, () => rename(temporary, target));
+    };
+    if (staged.length > 1) uninterrupted(replaceAll);
+    else replaceAll();
   } catch (error) {
     for (const { temporary } of staged) stubborn.attempt.unlinkSync(temporary);
     throw error;
@@ -48,6 +58,7 @@ export function writeTogether(files: ReadonlyMap<string, Content>): void {
 export function writeFolder(folder: string, files: ReadonlyMap<string, Content>): void {
   const under = (parent: string): Map<string, Content> =>
     new Map([...files].map(([name, content]) => [join(parent, name), content]));
+  if (isEmptyFolder(folder)) for (const leftOver of fs.readdirSync(folder)) fs.rmSync(join(folder, leftOver));
   if (fs.existsSync(folder)) return writeTogether(under(folder));
   const temporary = temporaryFor(resolve(folder));
   try {
@@ -62,6 +73,17 @@ export function writeFolder(folder: string, files: ReadonlyMap<string, Content>)
   } finally {
     if (fs.existsSync(temporary)) fs.rmSync(temporary, { recursive: true });
   }
+}
+
+export function requireEmptyFolder(folder: string): void {
+  if (fs.existsSync(folder) && !isEmptyFolder(folder))
+    throw new UserError(`${folder} exists and is not an empty folder.`, "Choose a new folder.");
+}
+
+/** Apart from the temporary files of a write that was killed. */
+function isEmptyFolder(folder: string): boolean {
+  if (!fs.existsSync(folder) || !fs.statSync(folder).isDirectory()) return false;
+  return fs.readdirSync(folder, { withFileTypes: true }).every((entry) => entry.isFile() && TEMPORARY.test(entry.name));
 }
 
 /** One write in append mode, which the system never interleaves with another's. What fails midway is cut off again. */

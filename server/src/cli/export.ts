@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { writeFolder } from "../base/writing";
+import { requireEmptyFolder, writeFolder } from "../base/writing";
 import { exportedFiles } from "../models/export/exportModel";
 import { loadModel } from "../models/modelFolder";
-import { requireEmptyFolder } from "../runs/store";
 
 export function addExportCommand(program: Command): void {
   program

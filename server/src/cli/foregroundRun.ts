@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors";
 import { reportProgress } from "../base/progress";
+import { STOP_SIGNALS } from "../base/signals";
 import { verifyModel } from "../models/modelFolder";
 import { openEncoder } from "../models/pretrained/encoderFiles";
 import type { RunSettings, RunSummary } from "../protocol/runs";
@@ -7,7 +8,7 @@ import { learntNothing } from "../protocol/runsPanelText";
 import { cancelRun, runAttached } from "../runs/control";
 import { chooseDevice, defaultThreads } from "../runs/devices";
 import { BUILTIN } from "../runs/presets";
-import { STOP_SIGNALS, type RunHardware } from "../runs/supervisor";
+import type { RunHardware } from "../runs/supervisor";
 import { showRunEvent } from "./runDisplay";
 
 /** Fetches the encoder and tries a named device before a run is created, so that a failure leaves no folder. */

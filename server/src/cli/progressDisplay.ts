@@ -1,4 +1,5 @@
-import { fstatSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
+import { Socket } from "node:net";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { progress } from "../base/progress";
@@ -20,7 +21,7 @@ export function displayProgress(command: string): void {
     if (length > 0) writeSync(process.stderr.fd, `\r${" ".repeat(length)}\r`);
   };
   process.on("exit", erase);
-  for (const stream of [process.stdout, process.stderr].filter(({ fd }) => !fstatSync(fd).isFile())) {
+  for (const stream of [process.stdout, process.stderr].filter((each) => each instanceof Socket)) {
     const write = stream.write.bind(stream) as (...all: unknown[]) => boolean;
     stream.write = (...all: unknown[]) => {
       erase();

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { z } from "zod";
 import { groupBy, sum } from "../base/collections";
 import { UserError } from "../base/errors";
-import { writeFolder } from "../base/writing";
+import { requireEmptyFolder, writeFolder } from "../base/writing";
 import { sentencesOf, spanText, type Document } from "../corpus/document";
 import { fingerprintOf } from "../corpus/fingerprint";
 import { entitySchema, parseLines } from "../decisions/lines";
@@ -30,7 +30,7 @@ export function release(
   review: Review,
   { out, predicted = false, text = true }: ReleaseOptions,
 ): string {
-  requireNew(out);
+  requireEmptyFolder(out); // An older release has a card that its author has filled in.
   const bySplit = groupBy(files, ({ split }) => split);
   const splits: Splits = new Map(
     splitNames.flatMap((split) => {
@@ -65,7 +65,7 @@ const recordSchema = z.object({ doc_id: z.string(), checksum: z.string(), entiti
 
 /** Gives a release without text the words of the recipient's own copy of the corpus. */
 export function overlay(folder: string, documents: readonly Document[], out: string): string {
-  requireNew(out);
+  requireEmptyFolder(out);
   const byChecksum = new Map(
     documents.flatMap((document) =>
       document.sentences.map((sentence) => [fingerprintOf(sentence), { document, sentence }]),
@@ -123,11 +123,4 @@ function write(out: string, splits: Splits, card: string): void {
     out,
     new Map([...[...splits].map(([split, records]) => [`${split}.jsonl`, asLines(records)] as const), [CARD, card]]),
   );
-}
-
-/** An older release has a card that its author has filled in. */
-function requireNew(out: string): void {
-  if (existsSync(out) && (!statSync(out).isDirectory() || readdirSync(out).length > 0)) {
-    throw new UserError(`${out} exists and is not an empty folder.`, "Choose a new folder.");
-  }
 }

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { messageOf, UserError } from "../base/errors";
 import { projectPath } from "../base/paths";
 import { readStored, writeStored } from "../base/storedJson";
+import { requireEmptyFolder } from "../base/writing";
 import type { RunEvent, RunRequest, RunSettings, RunState, RunSummary, ScoredSentence } from "../protocol/runs";
 import { isClaimed, LAPSE_MS, lastRenewed } from "./claim";
 import { fingerprintsOf, readDataset, saveDataset, type Dataset } from "./dataset";
@@ -79,12 +80,6 @@ function isHalfMade(directory: string): boolean {
   const isOurs = (name: string): boolean =>
     name === UNDER_CONSTRUCTION || /^\.?(data|run)\.json(\.\d+(\.tmp)?)?$/.test(name);
   return existsSync(join(directory, UNDER_CONSTRUCTION)) && readdirSync(directory).every(isOurs);
-}
-
-export function requireEmptyFolder(directory: string): void {
-  if (existsSync(directory) && (!statSync(directory).isDirectory() || readdirSync(directory).length > 0)) {
-    throw new UserError(`${directory} exists and is not an empty folder.`, "Choose a new folder.");
-  }
 }
 
 /** Refuses to pass off a stored run as the planned one. Where it runs, and where its files lie, may differ. */

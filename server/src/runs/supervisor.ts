@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../base/errors";
+import { STOP_SIGNALS } from "../base/signals";
 import { ending, forkWorker } from "../base/workerProcess";
 import type { RunSettings, TrainerMessage, TrainingJob, TrainingOutcome } from "../protocol/runs";
 import { chooseDevice, defaultThreads, fallbackNotice } from "./devices";
@@ -9,9 +10,6 @@ import { BUILTIN } from "./presets";
 import { readStoredRun } from "./store";
 
 const CANCEL = "cancel";
-
-/** Ctrl+C, Slurm's or the system's warning before it kills, and a terminal that closes. Each saves a checkpoint. */
-export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** After this many, a batch's parts are so small that they are not what fills the memory. */
 const MAX_DEATHS = 3;

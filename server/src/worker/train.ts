@@ -1,11 +1,12 @@
 import { messageOf } from "../base/errors";
+import { STOP_SIGNALS } from "../base/signals";
 import type { RunEventBody, TrainerMessage, TrainingJob, TrainingOutcome } from "../protocol/runs";
 import { Lexicon } from "../ranking/lexicon";
 import { discardDataset } from "../runs/dataset";
 import { logEvent } from "../runs/events";
 import { readMetrics, saveResults, saveRunLessons, saveRunLexicon } from "../runs/results";
 import { saveRunSplitting } from "../runs/splitting";
-import { STOP_SIGNALS, watchForCancel } from "../runs/supervisor";
+import { watchForCancel } from "../runs/supervisor";
 import { restricted } from "../runs/tagset";
 import { discardCheckpoint, discardHalfWrittenFiles } from "../training/checkpoint";
 import { finalScores } from "../training/finalScores";
