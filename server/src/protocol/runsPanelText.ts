@@ -36,12 +36,6 @@ export function learntNothing({ name, events }: RunSummary): string | undefined 
   return `${name} has learnt nothing: its dev F1 is 0. Give it more labels or more epochs.`;
 }
 
-/** A file's or folder's name, after that of its folder where it says only what any corpus might have. */
-export function sourceName(path: string): string {
-  const parts = path.split(/[\\/]/).filter((part) => part !== "");
-  return parts.slice(/^(train|dev|valid|test|raw|annotated)\b/i.test(parts.at(-1) ?? "") ? -2 : -1).join("/");
-}
-
 /** One line on a run that is under way. */
 export function activity({ state, progress, message }: RunRow): string {
   if (state === "queued") return "Waiting for its turn";

@@ -1,6 +1,6 @@
 import type { SchemeName } from "../protocol/report";
-import { sourceName } from "../protocol/runsPanelText";
 import type { RunSettings, RunSummary } from "../protocol/runs";
+import { sourcesName } from "../protocol/sourceNames";
 import { groupsOf } from "./collections";
 
 /** The settings that change what a run learns, other than its scheme and seed, each as a label would put it. */
@@ -53,9 +53,4 @@ export function setUpNamer(all: readonly RunSettings[]): (settings: RunSettings)
     if (distinct([...telling, describe]) > distinct(telling)) telling.push(describe);
   }
   return (settings) => telling.flatMap((describe) => describe(settings) || []).join(", ");
-}
-
-/** "pl + cs" for the folders of those languages under any number of topics. */
-export function sourcesName(paths: readonly string[]): string {
-  return [...new Set(paths.map(sourceName))].join(" + ");
 }

@@ -9,10 +9,10 @@ import { mentionsOf, readMentionLists } from "../formats/bsnlp/lists";
 import { projectFiles } from "../config/projectFiles";
 import { remembering, type FileSource } from "../formats/files";
 import { openAnnotated } from "../formats/open";
+import { sourceName } from "../protocol/sourceNames";
 import { bsnlpTypes, scoreBsnlp, type ListComparison } from "../scoring/bsnlp";
 import type { Counts } from "../scoring/counts";
 import { scoreByType } from "../scoring/nested";
-import { sourceName } from "../protocol/runsPanelText";
 import type { PlacedComparison } from "./errors";
 
 /** How a run did on the outermost entities of one language or, where none is stated, of one file or folder. */
@@ -27,7 +27,9 @@ export interface LanguageScores {
 
 export function scoreLanguages(comparisons: readonly PlacedComparison[]): LanguageScores[] {
   const files = remembering(projectFiles);
-  return [...groupBy(comparisons, languageOf)].map(([language, sentences]) => {
+  const groups = groupBy(comparisons, languageOrSourceOf);
+  return [...groups].map(([key, sentences]) => {
+    const language = sourceName(key, [...groups.keys()]);
     const lists = listComparisons(sentences, files);
     const strict = lists !== undefined;
     // A run's target tagset narrows its spans, but not the lists that the strict metric reads.
@@ -44,8 +46,8 @@ export function scoreLanguages(comparisons: readonly PlacedComparison[]): Langua
   });
 }
 
-function languageOf({ documentId, path }: PlacedComparison): string {
-  return originIn(documentId)?.language ?? sourceName(path.endsWith(".txt") ? dirname(path) : path);
+function languageOrSourceOf({ documentId, path }: PlacedComparison): string {
+  return originIn(documentId)?.language ?? (path.endsWith(".txt") ? dirname(path) : path);
 }
 
 function strictCounts(lists: readonly ListComparison[]): Map<string, Counts> {

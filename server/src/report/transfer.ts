@@ -1,7 +1,8 @@
 import type { Transfer, TransferScores } from "../protocol/report";
+import { sourcesName } from "../protocol/sourceNames";
 import { scoreOf, totalOf } from "../scoring/counts";
 import { groupsOf } from "./collections";
-import { bySeeds, sourcesName } from "./configurations";
+import { bySeeds } from "./configurations";
 import type { LanguageScores } from "./languageScores";
 import { overSeeds } from "./statistics";
 import type { AnalysedRun } from "./study";
@@ -21,10 +22,11 @@ export function buildTransfer(runs: readonly AnalysedRun[]): Transfer | undefine
     ...(canPool ? [{ title: "All", languages }] : []),
   ];
   const configurations = bySeeds(runs);
-  const rows = configurations.map((seeds) => {
-    const [{ settings, name }] = seeds;
-    const sources = sourcesName(settings.train);
-    const isAmbiguous = configurations.filter(([other]) => sourcesName(other.settings.train) === sources).length > 1;
+  const trainedOn = configurations.map(([{ settings }]) => settings.train);
+  const names = trainedOn.map((paths) => sourcesName(paths, trainedOn));
+  const rows = configurations.map((seeds, index) => {
+    const [sources, { name }] = [names[index]!, seeds[0]];
+    const isAmbiguous = names.filter((other) => other === sources).length > 1;
     return {
       sources: isAmbiguous ? `${sources} (${name})` : sources,
       cells: columns.map((column) => scoresOn(column.languages, seeds, types) ?? null),

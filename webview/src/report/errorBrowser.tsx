@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { sourceName } from "../../../server/src/protocol/runsPanelText";
 import { useMemo, useState } from "preact/hooks";
 import type { EntityError, ErrorGroup, ErrorKind, ErrorList, SentencePlace } from "../../../server/src/protocol/report";
+import { sourceName } from "../../../server/src/protocol/sourceNames";
 import { Prose, type ProseMark } from "../shared/prose";
 import { Button } from "../shared/toolkit";
 import { useActions } from "./actions";
@@ -53,6 +53,7 @@ function Group({
 }): VNode {
   const [shown, setShown] = useState(PAGE);
   const { errors, side } = group;
+  const paths = useMemo(() => [...new Set(sentences.map(({ path }) => path))], [sentences]);
   return (
     <details class={`error-group ${side}`}>
       <summary>
@@ -66,7 +67,7 @@ function Group({
       <p class="muted">{kinds[group.kind].meaning} The commonest come first.</p>
       <ul>
         {errors.slice(0, shown).map((error) => (
-          <Mistake error={error} side={side} place={sentences[error.sentence]!} />
+          <Mistake error={error} side={side} place={sentences[error.sentence]!} paths={paths} />
         ))}
       </ul>
       {shown < errors.length && (
@@ -82,16 +83,18 @@ function Mistake({
   error,
   side,
   place,
+  paths,
 }: {
   error: EntityError;
   side: ErrorGroup["side"];
   place: SentencePlace;
+  paths: readonly string[];
 }): VNode {
   const { reveal } = useActions();
   const { entity, outer, instead } = error;
   const marks: ProseMark[] = [{ ...entity, look: side === "false" ? "wrong" : "missed" }];
   if (outer) marks.push({ ...outer, look: "labelled" });
-  const where = sourceName(place.path);
+  const where = useMemo(() => sourceName(place.path, paths), [place, paths]);
   return (
     <li>
       <div class="grow">

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { FEWEST_AUDITED, type Study, type TypeTable } from "../../../server/src/protocol/report";
-import { counted, sourceName } from "../../../server/src/protocol/runsPanelText";
+import { counted } from "../../../server/src/protocol/runsPanelText";
+import { sourceName } from "../../../server/src/protocol/sourceNames";
 import { Notice } from "../shared/states";
 import { Button } from "../shared/toolkit";
 import { useActions } from "./actions";
@@ -20,7 +21,7 @@ export function StudyView({ study }: { study: Study }): VNode {
   const featured = configurations[study.featured]!;
   const runs = configurations.flatMap(({ runs }) => runs);
   const run = featured.runs[0]!;
-  const names = (paths: readonly string[]): string => paths.map(sourceName).join(", ");
+  const names = (paths: readonly string[]): string => paths.map((path) => sourceName(path, paths)).join(", ");
   const split =
     scoredOn.files.length > 0 ? `${scoredOn.split} split, ${names(scoredOn.files)}` : "part that was held out";
   const about = [

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { FileEvaluation } from "../../../server/src/protocol/report";
-import { counted, sourceName } from "../../../server/src/protocol/runsPanelText";
+import { counted } from "../../../server/src/protocol/runsPanelText";
+import { sourceName } from "../../../server/src/protocol/sourceNames";
 import { ErrorBrowser } from "../report/errorBrowser";
 import { Scores } from "../report/scores";
 import { Types } from "../report/studyView";

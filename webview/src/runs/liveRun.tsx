@@ -5,11 +5,11 @@ import { activity, duration } from "../../../server/src/protocol/runsPanelText";
 import { Drawing } from "../report/chart";
 import { percent } from "../report/format";
 import { Button } from "../shared/toolkit";
-import { host, type Navigation } from "./host";
-import { settingsText } from "./runItem";
+import { host } from "./host";
+import { settingsText, type RunListing } from "./runItem";
 
 /** The run that is training now. */
-export function LiveRun({ run, act }: { run: RunRow; act: Navigation["act"] }): VNode {
+export function LiveRun({ run, listing: { runs, act } }: { run: RunRow; listing: RunListing }): VNode {
   const { name, directory, progress, losses, devF1s, device, notices, settings } = run;
   const devF1 = devF1s.at(-1)?.value;
   const figures = {
@@ -23,7 +23,7 @@ export function LiveRun({ run, act }: { run: RunRow; act: Navigation["act"] }): 
       <header class="row">
         <div class="grow">
           <h2>{name}</h2>
-          <p class="muted">{[settingsText(run), device].filter(Boolean).join(" · ")}</p>
+          <p class="muted">{[settingsText(run, runs), device].filter(Boolean).join(" · ")}</p>
         </div>
         <Button onClick={() => act(host.call("cancel", { directories: [directory] }))}>Cancel</Button>
       </header>

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import type { RunMetrics } from "../../../server/src/protocol/runs";
 import type { RunRow } from "../../../server/src/protocol/runsPanel";
-import { duration, isUnderWay, sourceName, supervisionText } from "../../../server/src/protocol/runsPanelText";
+import { duration, isUnderWay, supervisionText } from "../../../server/src/protocol/runsPanelText";
+import { sourcesName } from "../../../server/src/protocol/sourceNames";
 import { percent } from "../report/format";
 import { Notice } from "../shared/states";
 import { Button, Checkbox } from "../shared/toolkit";
@@ -9,6 +10,7 @@ import { canResume, isScored } from "./batches";
 import { host, type Navigation } from "./host";
 
 export interface RunListing extends Navigation {
+  readonly runs: readonly RunRow[];
   readonly activeModel: string | undefined;
   readonly isTicked: (run: RunRow) => boolean;
   readonly tick: (runs: readonly RunRow[], on: boolean) => void;
@@ -40,7 +42,7 @@ export function RunItem({ run, listing }: { run: RunRow; listing: RunListing }):
         <h3 title={directory}>
           {name} {directory === activeModel && <span class="state active">Active model</span>}
         </h3>
-        <p class="muted">{settingsText(run)}</p>
+        <p class="muted">{settingsText(run, listing.runs)}</p>
       </div>
       <div class="outcome">
         {isScored(run) && metrics ? (
@@ -83,10 +85,17 @@ function F1s({ metrics }: { metrics: RunMetrics }): VNode {
   );
 }
 
-export function settingsText({ settings, metrics }: RunRow): string {
+export function sourcesText({ settings }: RunRow, all: readonly RunRow[]): string {
+  return sourcesName(
+    settings.train,
+    all.map((run) => run.settings.train),
+  );
+}
+
+export function settingsText(run: RunRow, all: readonly RunRow[]): string {
+  const { settings, metrics } = run;
   const { preset, head, supervision, seed } = settings;
   const scheme = supervisionText(settings).replaceAll(" ", "\u00a0");
   const parts = [preset, head, scheme, supervision === "keep-inner" && "with inner labels", `seed\u00a0${seed}`];
-  const sources = [...new Set(settings.train.map(sourceName))].join(" + ");
-  return [sources, ...parts, metrics && duration(metrics.trainingSeconds)].filter(Boolean).join(" · ");
+  return [sourcesText(run, all), ...parts, metrics && duration(metrics.trainingSeconds)].filter(Boolean).join(" · ");
 }

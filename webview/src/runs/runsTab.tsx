@@ -7,7 +7,7 @@ import { Button, Checkbox } from "../shared/toolkit";
 import { batchesOf, canResume, directoriesOf, isScored, type Batch } from "./batches";
 import { host, type Navigation } from "./host";
 import { LiveRun } from "./liveRun";
-import { RunItem, type RunListing } from "./runItem";
+import { RunItem, sourcesText, type RunListing } from "./runItem";
 
 export function RunsTab({
   list: { runs, activeModel, obstacle },
@@ -36,6 +36,7 @@ export function RunsTab({
   const ticked = runs.filter(({ directory }) => ticks.includes(directory));
   const listing: RunListing = {
     ...navigation,
+    runs,
     activeModel,
     isTicked: (run) => ticked.includes(run),
     tick(some, on) {
@@ -51,7 +52,7 @@ export function RunsTab({
       {runs
         .filter(({ state }) => state === "running")
         .map((run) => (
-          <LiveRun key={run.directory} run={run} act={act} />
+          <LiveRun key={run.directory} run={run} listing={listing} />
         ))}
       {runs.some(isUnderWay) && (
         <p class="muted">
@@ -95,7 +96,7 @@ function SweepItem({ sweep: { name, runs }, listing }: { sweep: Batch; listing: 
         <div class="about">
           <h3>{name}</h3>
           <p class="muted">
-            {runs[0]!.settings.preset} · γ = {gammas.join(", ")}
+            {sourcesText(runs[0]!, listing.runs)} · {runs[0]!.settings.preset} · γ = {gammas.join(", ")}
           </p>
         </div>
         <p class="outcome">
