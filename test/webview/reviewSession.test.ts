@@ -24,12 +24,13 @@ const frame = {
 
 /** A panel over a server that answers only when the test lets it. */
 async function panelWith(pages, memory = { bookmark: null }) {
-  const [answers, clock] = [[], { now: 0 }];
+  const [answers, revealed, clock] = [[], [], { now: 0 }];
   let hold = Promise.resolve();
   const handlers = {
     recall: () => memory.bookmark,
     remember: (bookmark) => void (memory.bookmark = bookmark),
     status: () => ({}),
+    reveal: ({ id }) => revealed.push(id),
     page: () => ({
       corpus: "a",
       questions: pages[answers.length] ?? [],
@@ -55,7 +56,7 @@ async function panelWith(pages, memory = { bookmark: null }) {
     hold = new Promise((resolve) => (release = resolve));
     return release;
   };
-  return { session, answers, type, stall, memory };
+  return { session, answers, revealed, type, stall, memory };
 }
 
 test("one key confirms a page, with a card corrected and a frame's exception", async () => {
@@ -84,6 +85,12 @@ test("keys typed while it is busy take effect in order, but no Enter confirms a 
   expect([answers.length, session.notice.text]).toEqual([1, expect.stringContaining("not confirmed")]);
   await type("Enter");
   expect(answers[1].map(({ answer }) => answer.inner.length)).toEqual([1, 0]);
+});
+
+test("O opens the row that the keys before it chose", async () => {
+  const { revealed, type } = await panelWith([[card("Bank"), card("Port")]]);
+  await type("ArrowDown", "o");
+  expect(revealed).toEqual(["Port"]);
 });
 
 test("only what was on screen is answered", async () => {

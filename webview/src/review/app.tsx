@@ -12,7 +12,7 @@ import { Progress } from "./progress";
 import { QuestionView } from "./question";
 import { ReleaseView } from "./releaseView";
 import { Session } from "./session";
-import { TYPE_FIELD } from "./typeChoice";
+import { TYPE_FIELD, TypeField } from "./typeChoice";
 
 const SEARCH_FIELD = "search";
 
@@ -107,6 +107,7 @@ export function App(): VNode {
             </Button>
           </Notice>
         )}
+        {!view && <TypeField session={session} />}
         <div class="row">
           <p class={`grow outcome ${notice?.tone ?? ""}`} role="status">
             {notice?.text}
@@ -197,7 +198,7 @@ function leaveButton({ target }: Event): void {
 
 function handleKey(event: KeyboardEvent, session: Session, hasQuestions: boolean): void {
   const { key, shiftKey, target, repeat } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!session.page || event.ctrlKey || event.metaKey || event.altKey) return;
   if (target instanceof HTMLElement && target.matches("input, select, vscode-text-field")) {
     if (key === "Escape" || (key === "Enter" && target.id === SEARCH_FIELD)) target.blur();
     return;
@@ -207,10 +208,7 @@ function handleKey(event: KeyboardEvent, session: Session, hasQuestions: boolean
   const isOnButton = target instanceof HTMLElement && target.matches("nav :focus-visible, vscode-button:focus-visible");
   if ((!hasQuestions && name.toLowerCase() !== "u") || (isOnButton && (key === "Enter" || key === " "))) return;
   const field = { "/": SEARCH_FIELD, t: TYPE_FIELD }[name.toLowerCase()];
-  const { row } = session;
   if (field) document.getElementById(field)?.focus();
-  else if (name.toLowerCase() === "o")
-    void session.run(() => row && host.call("reveal", { id: row.question.id, example: row.index }));
   // A key that is held down must not confirm page after page.
   else if (!(repeat && key === "Enter") && !press(session, { key: name, shiftKey, time: Date.now() })) return;
   event.preventDefault();

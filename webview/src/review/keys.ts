@@ -80,6 +80,7 @@ const actions: Record<string, Action> = {
   r: all,
   backspace: remove,
   delete: remove,
+  o: (session) => session.reveal(),
   s: (session) => session.skip(),
   u: (session) => session.undo(),
 };

@@ -142,6 +142,11 @@ export class Session {
     await this.load();
   }
 
+  async reveal(): Promise<void> {
+    const { row } = this;
+    if (row) await this.call("reveal", { id: row.question.id, example: row.index });
+  }
+
   async askSkippedAgain(): Promise<void> {
     this.bookmark = { ...this.bookmark, skipped: [], page: [] };
     await this.load();
