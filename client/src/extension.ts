@@ -2,7 +2,6 @@ import type { ExtensionContext } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { confirm, modelChanged, painted, pick, save } from "../../server/src/protocol/editor";
 import { createClient, keepKeysInOrder } from "./languageClient";
-import { explainLargeFiles } from "./largeFiles";
 import { ModelStatusItem } from "./modelStatus";
 import { Painter } from "./painter";
 import { askInDialog, askInQuickPick } from "./questions";
@@ -39,7 +38,6 @@ export async function activate(context: ExtensionContext): Promise<void> {
   registerRuns(context, client);
   registerReview(context, client);
   registerSample(context);
-  context.subscriptions.push(explainLargeFiles());
 }
 
 export async function deactivate(): Promise<void> {

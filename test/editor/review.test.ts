@@ -61,8 +61,8 @@ editorTest(
     await editor.page.locator(".tab").waitFor({ state: "detached" });
     await editor.runCommand("Nestling: Review the corpus");
     await panel.locator(".progress").waitFor();
-    await expect.poll(() => panel.locator("body").evaluate(() => document.hasFocus())).toBe(true);
-    await press("a");
+    // The focus can leave a new panel for a moment, and a key with it.
+    await expect.poll(async () => (await press("a"), rows())).toContain("✓ yes");
     await confirm();
     expect(onDisk("conll/train.conll").includes("|B-LOC\n")).toBe(true);
 
@@ -74,17 +74,32 @@ editorTest(
     await editor.runCommand("View: Close All Editors");
     await editor.runCommand("Nestling: Review the corpus");
     await expect.poll(rows).toBe(corrected);
+    // It outlives a look at the history too, and a double click leaves the keys working.
+    await panel.getByRole("button", { name: "History" }).click();
+    await panel.getByRole("button", { name: "Queue" }).dblclick();
+    await expect.poll(rows).toBe(corrected);
+    await press("Space");
+    expect(await rows()).not.toBe(corrected);
+    await press("Space");
 
     // A card is corrected by keyboard, and by dragging over words.
     await panel.locator("h2").click();
     await search("München");
-    await press("ArrowRight", "t");
-    await keyboard.type("or");
+    // With no words selected, a type's letters still are no commands: its U would undo.
+    const before = steps();
+    await keyboard.type("tproduct");
+    await press("Shift+Enter");
+    await panel.getByText("Select some words first").waitFor();
+    expect(steps()).toBe(before);
+    await keyboard.press("ArrowRight");
+    await keyboard.type("tor");
+    await editor.screenshot("review-type");
     await press("Enter");
     await panel
       .locator(".word", { hasText: "Landeshauptstadt" })
       .dragTo(panel.locator(".word", { hasText: "München" }));
-    await panel.locator(".types button", { hasText: "LOC" }).click();
+    await panel.getByRole("button", { name: "by name" }).click();
+    await panel.locator(".by-name button", { hasText: "LOC" }).click();
     await confirm();
     expect(onDisk("names.conll")).toMatch(
       /Ausschuss B-ORG\|B-ORG\n[^]*Landeshauptstadt I-ORG\|B-LOC\nMünchen I-ORG\|I-LOC/,
@@ -116,5 +131,24 @@ editorTest(
     await press(..."uuuuuu");
     await panel.getByText("There is no decision to undo.").waitFor();
     expect(corpusBytes(folder)).toMatchObject(original);
+  },
+);
+
+editorTest(
+  "a corpus that is too large for VS Code to share is explained, whatever its name, and can be reviewed",
+  async () => {
+    const padding = JSON.stringify({ text: "Rain fell", label: [], note: "x".repeat(2 ** 20) });
+    const labelled = [
+      { text: "Bank of Norway", label: [[0, 14, "ORG"]] },
+      { text: "Norway votes", label: [[0, 6, "LOC"]] },
+    ];
+    const lines = [...labelled.map((line) => JSON.stringify(line)), ...Array(51).fill(padding)];
+    const editor = await openEditor(folderWith({ "news.txt": `${lines.join("\n")}\n` }), {
+      file: "news.txt",
+      settings: { "workbench.editorLargeFileConfirmation": 100 },
+    });
+    await editor.runCommand("Notifications: Show Notifications");
+    await editor.notification("news.txt is over 50 MB").getByRole("button", { name: "Review the corpus" }).click();
+    await editor.webview.locator(".question", { hasText: "Norway" }).first().waitFor();
   },
 );

@@ -9,7 +9,7 @@ import {
   type ReviewPanelEvent,
   type ReviewServerApi,
 } from "../../../server/src/protocol/reviewPanel";
-import { activeFile } from "../largeFiles";
+import { activeFile, explainLargeFiles } from "../largeFiles";
 import { Panel } from "../webviews/panel";
 
 type ReviewPanel = Panel<ReviewPanelApi, ReviewServerApi, ReviewPanelEvent>;
@@ -48,6 +48,7 @@ export function registerReview(context: ExtensionContext, client: LanguageClient
 
   context.subscriptions.push(
     panel,
+    explainLargeFiles((path) => server("isCorpusFile", { path })),
     client.onNotification(REVIEW_CHANGED, () => panel.send({ kind: "changed" })),
     commands.registerCommand("nestling.review", (file?: Uri) =>
       panel.show({ kind: "opened", path: (file ?? activeFile())?.fsPath }),

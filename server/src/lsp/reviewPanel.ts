@@ -3,12 +3,14 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Connection } from "vscode-languageserver";
 import { UserError } from "../base/errors";
 import { projectPath } from "../base/paths";
+import { projectFiles } from "../config/projectFiles";
 import { Declined } from "../editing/editor";
 import { takeBack, undo } from "../editing/inverse";
 import { changingRule } from "../editing/steps";
 import type { AnnotatedFile } from "../formats/annotatedFile";
 import { sentenceAt } from "../formats/changes";
 import { rangeOf } from "../formats/prose";
+import { recognise } from "../formats/recognise";
 import { counted } from "../formats/wording";
 import type { Corpus, CorpusSentence } from "../project/corpus";
 import { readLabels } from "../project/read";
@@ -160,6 +162,7 @@ export function reviewHandlers(service: Service, onChange = (): void => {}): Han
       const { uri, range } = buffers.placed(sentence.path).location(rangeOf(inFile, outer));
       return { uri, ...range };
     },
+    isCorpusFile: ({ path }) => recognise(path, projectFiles) !== undefined,
     close() {
       watched = undefined;
       predictions.want(REQUEST, []);

@@ -31,6 +31,8 @@ export interface ReviewServerApi {
   /** `out` is relative to the project. */
   release(params: About & { readonly out: string; readonly predicted: boolean; readonly text: boolean }): Outcome;
   locate(params: { readonly id: string; readonly example: number }): FileRange;
+  /** For a file that the editor does not share with us. Fails if it cannot be read. */
+  isCorpusFile(params: { readonly path: string }): boolean;
   close(params: object): void;
 }
 
@@ -40,7 +42,7 @@ export const reviewRequest = (method: keyof ReviewServerApi): string => `nestlin
 export const REVIEW_CHANGED = "nestling/review/changed";
 
 /** What the page may ask: most of the server's API, and what only the editor can do. */
-export interface ReviewPanelApi extends Omit<ReviewServerApi, "locate" | "close"> {
+export interface ReviewPanelApi extends Omit<ReviewServerApi, "locate" | "isCorpusFile" | "close"> {
   reveal(params: { readonly id: string; readonly example: number }): void;
   saveFiles(params: { readonly paths: readonly string[] }): void;
   recall(params: object): Bookmark | null;
