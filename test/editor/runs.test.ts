@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { nestling } from "../support/cli";
 import { folderWith } from "../support/folder";
+import { tinyCorpus } from "../support/tinyCorpus";
 import { editorTest, openEditor } from "./harness";
 
 const MARKUP = "<img/src=x/onerror=alert(1)>";
@@ -34,7 +35,7 @@ editorTest("a sweep launched from the panel outlives a reload, and its charts ho
   await panel.getByRole("alert").filter({ hasText: "from 0 to 1" }).waitFor();
   await field("Values of γ").fill(GAMMAS.join(", "));
   await field("Epochs").fill("10");
-  await panel.locator(".plan", { hasText: /2 runs, about .*no download.*10 epochs/ }).waitFor();
+  await panel.locator(".plan", { hasText: /2 runs, about .*no download.*γ = 0, 1\. 10 epochs/ }).waitFor();
   await button("Start training").press("Enter");
   await panel.locator(".sweep").waitFor();
 
@@ -92,3 +93,19 @@ editorTest("a sweep launched from the panel outlives a reload, and its charts ho
   });
   expect(ran).toBe(false);
 });
+
+editorTest(
+  "a palette run that is cancelled and resumed says how it ended, and is not active if it learnt nothing",
+  async () => {
+    const folder = folderWith({ "train.conll": tinyCorpus["train.conll"], "dev.conll": "Easter B-EVT\ncame O\n" });
+    const editor = await openEditor(folder, { settings: { "nestling.device": "cpu", "nestling.threads": 1 } });
+    await editor.runCommand("Nestling: Train nested-from-flat");
+    await editor.quickRow("train.conll").click();
+    await editor.quickRow("builtin").click();
+    await editor.notification("Training:").getByRole("button", { name: "Cancel" }).click();
+    await editor.notification("was cancelled").getByRole("button", { name: "Show runs" }).click();
+    await editor.webview.getByRole("button", { name: "Resume: builtin-1" }).press("Enter");
+    await editor.notification(/has learnt nothing.*It is not the active model/).waitFor({ timeout: 150_000 });
+    expect(existsSync(join(folder, "nestling.json"))).toBe(false);
+  },
+);

@@ -110,6 +110,19 @@ test("downloads go through the proxy that the environment names", async () => {
   expect(tunnels).toContain(`127.0.0.1:${port}`);
 });
 
+test("a hub on HTTPS is asked for through the proxy of https_proxy", async () => {
+  const { port } = await startHub();
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, client) => {
+    tunnels.push(url);
+    client.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  vi.stubEnv("HF_ENDPOINT", `https://127.0.0.1:${port}`);
+  vi.stubEnv("https_proxy", (await listening(proxy)).url);
+  await expect(openEncoder("team/tiny")).rejects.toThrow("Check the network and HTTPS_PROXY");
+  expect(tunnels).toContain(`127.0.0.1:${port}`);
+});
+
 test("the token of the hub's login is sent, and a ~ in HF_HOME is the home folder", async () => {
   const { requests } = await startHub();
   const home = folderWith({ "models/token": "login-token\n" });

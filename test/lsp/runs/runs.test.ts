@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { absolutePath } from "../../../server/src/base/paths";
+import { survey } from "../../../server/src/lsp/runs/launchTasks";
 import { cancelRun } from "../../../server/src/runs/control";
 import { nestling } from "../../support/cli";
 import { folderWith } from "../../support/folder";
@@ -134,6 +135,22 @@ test("a finished run whose dev F1 stayed at 0 says so, and another does not", as
     ["finished", undefined],
     ["finished", expect.stringContaining("builtin-1 has learnt nothing")],
   ]);
+});
+
+test("a saved report opens in the decoding that was on screen", async () => {
+  const { ask, train } = await panelOn(folderWith(tinyCorpus));
+  const directories = await train({ ...files, epochs: 1 });
+  expect(await ask("reportPage", { directories, decoding: "paper" })).toContain('"decoding":"paper"}</script>');
+});
+
+test.each([
+  ["The O\nBank B-ORG\nof I-ORG\nNorway I-ORG\nlends O\n", true],
+  ["Narodowy B-ORG\nBank I-ORG\nPolski I-ORG\nto O\nbank O\n", false],
+])("the proposal knows whether a corpus is English", (sentence, isEnglish) => {
+  const folder = folderWith({ "train.conll": sentence, "dev.conll": "Oslo B-LOC\n" });
+  expect(survey({ train: [join(folder, "train.conll")], dev: [join(folder, "dev.conll")] })).toMatchObject({
+    isEnglish,
+  });
 });
 
 test("a launch that cannot work says why and writes nothing", async () => {
