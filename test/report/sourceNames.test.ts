@@ -7,6 +7,7 @@ test.each([
   ["/corpora/genia/train.conll", "genia/train.conll"],
   ["/corpora/genia/data/train_en.conll", "genia/data/train_en.conll"],
   ["c:\\corpora\\conll2003\\eng.testb", "conll2003/eng.testb"],
+  ["/home/user/data/train.conll", "~/data/train.conll"],
   ["train.conll", "train.conll"],
 ])("%s is called %s", (path, name) => {
   expect(sourceName(path)).toBe(name);

@@ -3,6 +3,9 @@
 /** Names that any corpus might have. */
 const GENERIC = /(?<![a-z])(train|dev|valid(ation)?|test[ab]?)(?![a-z])|^(data(sets?)?|corpus|raw|annotated)$/i;
 
+/** A report is passed on, and need not name the user's account. */
+const HOME = /^.*?[\\/](home|Users)[\\/][^\\/]+/;
+
 /** "pl + cs" for those languages under any number of topics, or with as many folders as tell it from the other lists. */
 export function sourcesName(paths: readonly string[], among: readonly (readonly string[])[] = []): string {
   const nameOf = (some: readonly string[], folders: number): string =>
@@ -26,6 +29,9 @@ export function sourceName(path: string, among: readonly string[] = []): string 
 
 /** From the last part that says something of its own, and so many folders above that. */
 function endOf(path: string, folders: number): string {
-  const parts = path.split(/[\\/]/).filter((part) => part !== "");
+  const parts = path
+    .replace(HOME, "~")
+    .split(/[\\/]/)
+    .filter((part) => part !== "");
   return parts.slice(Math.max(0, parts.findLastIndex((part) => !GENERIC.test(part)) - folders)).join("/");
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { isAbsolute } from "node:path";
 import { LRUCache } from "lru-cache";
 import { messageOf, UserError } from "../base/errors";
-import { projectPath } from "../base/paths";
+import { isAtOrUnder, projectPath } from "../base/paths";
 import { Project } from "../project/project";
 import type { LabelledSentence } from "../corpus/document";
 import type { Candidate } from "../corpus/span";
@@ -17,6 +17,7 @@ import {
   type Study,
 } from "../protocol/report";
 import type { RunSummary } from "../protocol/runs";
+import { sourceName } from "../protocol/sourceNames";
 import { ANY_TYPE, describeRule, paperRules, type Rule } from "../corpus/rules";
 import { projectOf } from "../runs/paths";
 import { usesRanking } from "../runs/ranking";
@@ -161,8 +162,17 @@ export class Reporter {
 
 /** A page is made to be passed on, so it names files from the project's root and tells nothing of the user's disk. */
 function withoutPaths(page: ReportPage, root: string): ReportPage {
-  const short = (path: string): string =>
-    isAbsolute(path) ? projectPath(root, path).replace(/^(\.\.\/)+(.*\/)?(?=.*\/)/, "") : path;
+  const named = page.reports
+    .flatMap(({ studies }) => studies)
+    .flatMap(({ trainedOn, scoredOn, configurations }) => [
+      ...trainedOn,
+      ...scoredOn.files,
+      ...configurations.flatMap(({ runs }) => runs.map(({ directory }) => directory)),
+    ]);
+  const short = (path: string): string => {
+    if (!isAbsolute(path)) return path;
+    return isAtOrUnder(path, root) ? projectPath(root, path) : sourceName(path, named);
+  };
   const json = JSON.stringify(page.reports, (key, value: string & string[]) => {
     if (key === "path" || key === "directory") return short(value);
     if (key === "warnings") return value.map((warning) => warning.replaceAll(root, "."));
