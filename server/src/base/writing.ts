@@ -58,7 +58,7 @@ export function writeTogether(files: ReadonlyMap<string, Content>): void {
 export function writeFolder(folder: string, files: ReadonlyMap<string, Content>): void {
   const under = (parent: string): Map<string, Content> =>
     new Map([...files].map(([name, content]) => [join(parent, name), content]));
-  if (isEmptyFolder(folder)) for (const leftOver of fs.readdirSync(folder)) fs.rmSync(join(folder, leftOver));
+  if (isEmptyFolder(folder)) discardHalfWrittenFiles(folder);
   if (fs.existsSync(folder)) return writeTogether(under(folder));
   const temporary = temporaryFor(resolve(folder));
   try {
@@ -73,6 +73,11 @@ export function writeFolder(folder: string, files: ReadonlyMap<string, Content>)
   } finally {
     if (fs.existsSync(temporary)) fs.rmSync(temporary, { recursive: true });
   }
+}
+
+/** Those of a process that was killed. Only for a folder that no other process writes to. */
+export function discardHalfWrittenFiles(folder: string): void {
+  for (const name of fs.readdirSync(folder)) if (/\.\d+\.tmp$/.test(name)) fs.rmSync(join(folder, name));
 }
 
 export function requireEmptyFolder(folder: string): void {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../base/errors";
@@ -53,9 +53,4 @@ export function loadCheckpoint(directory: string): Checkpoint {
 
 export function discardCheckpoint(directory: string): void {
   rmSync(join(directory, FILE), { force: true });
-}
-
-/** A killed trainer may have left some, each as large as a checkpoint. */
-export function discardHalfWrittenFiles(directory: string): void {
-  for (const name of readdirSync(directory)) if (/\.\d+\.tmp$/.test(name)) rmSync(join(directory, name));
 }

@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors";
 import { STOP_SIGNALS } from "../base/signals";
+import { discardHalfWrittenFiles } from "../base/writing";
 import type { RunEventBody, TrainerMessage, TrainingJob, TrainingOutcome } from "../protocol/runs";
 import { Lexicon } from "../ranking/lexicon";
 import { discardDataset } from "../runs/dataset";
@@ -8,7 +9,7 @@ import { readMetrics, saveResults, saveRunLessons, saveRunLexicon } from "../run
 import { saveRunSplitting } from "../runs/splitting";
 import { watchForCancel } from "../runs/supervisor";
 import { restricted } from "../runs/tagset";
-import { discardCheckpoint, discardHalfWrittenFiles } from "../training/checkpoint";
+import { discardCheckpoint } from "../training/checkpoint";
 import { finalScores } from "../training/finalScores";
 import { setUpRun } from "../training/setUp";
 import { Trainer } from "../training/trainer";
