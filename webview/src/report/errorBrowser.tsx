@@ -21,6 +21,7 @@ const kinds: Record<ErrorKind, { title: string; meaning: string }> = {
 /** False and missed entities by kind. */
 export function ErrorBrowser({ errors, about }: { errors: ErrorList; about: string }): VNode {
   const table = useMemo(() => errorTable(errors), [errors]);
+  const paths = useMemo(() => [...new Set(errors.sentences.map(({ path }) => path))], [errors]);
   return (
     <Section title="Errors" about={about} table={table}>
       {errors.groups.length === 0 && <p>There are none.</p>}
@@ -32,7 +33,13 @@ export function ErrorBrowser({ errors, about }: { errors: ErrorList; about: stri
             <div class="error-groups">
               <h3>{within ? "Within" : "Out"}</h3>
               {groups.map((group) => (
-                <Group key={group.side + group.kind} group={group} sentences={errors.sentences} most={most} />
+                <Group
+                  key={group.side + group.kind}
+                  group={group}
+                  sentences={errors.sentences}
+                  paths={paths}
+                  most={most}
+                />
               ))}
             </div>
           )
@@ -45,15 +52,16 @@ export function ErrorBrowser({ errors, about }: { errors: ErrorList; about: stri
 function Group({
   group,
   sentences,
+  paths,
   most,
 }: {
   group: ErrorGroup;
   sentences: ErrorList["sentences"];
+  paths: readonly string[];
   most: number;
 }): VNode {
   const [shown, setShown] = useState(PAGE);
   const { errors, side } = group;
-  const paths = useMemo(() => [...new Set(sentences.map(({ path }) => path))], [sentences]);
   return (
     <details class={`error-group ${side}`}>
       <summary>
