@@ -61,6 +61,7 @@ editorTest(
     await editor.page.locator(".tab").waitFor({ state: "detached" });
     await editor.runCommand("Nestling: Review the corpus");
     await panel.locator(".progress").waitFor();
+    await expect.poll(() => panel.locator("body").evaluate(() => document.hasFocus())).toBe(true);
     // The focus can leave a new panel for a moment, and a key with it.
     await expect.poll(async () => (await press("a"), rows())).toContain("✓ yes");
     await confirm();
@@ -91,15 +92,19 @@ editorTest(
     await press("Shift+Enter");
     await panel.getByText("Select some words first").waitFor();
     expect(steps()).toBe(before);
-    await keyboard.press("ArrowRight");
+    await press("ArrowRight");
+    const unlabelled = await rows();
+    await panel.getByRole("button", { name: "by name" }).click();
+    await panel.locator(".by-name button", { hasText: "PER" }).click();
+    await expect.poll(rows).not.toBe(unlabelled);
+    await press("Delete");
     await keyboard.type("tor");
     await editor.screenshot("review-type");
     await press("Enter");
     await panel
       .locator(".word", { hasText: "Landeshauptstadt" })
       .dragTo(panel.locator(".word", { hasText: "München" }));
-    await panel.getByRole("button", { name: "by name" }).click();
-    await panel.locator(".by-name button", { hasText: "LOC" }).click();
+    await panel.locator(".card .types button", { hasText: "LOC" }).click();
     await confirm();
     expect(onDisk("names.conll")).toMatch(
       /Ausschuss B-ORG\|B-ORG\n[^]*Landeshauptstadt I-ORG\|B-LOC\nMünchen I-ORG\|I-LOC/,

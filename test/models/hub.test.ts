@@ -97,28 +97,33 @@ test("a hub that stays busy is said to be so", async () => {
   await expect(openEncoder("team/tiny")).rejects.toThrow(/is limiting your requests \(HTTP 429.*in a few minutes/);
 });
 
-test("downloads go through the proxy that the environment names", async () => {
-  const { port } = await startHub();
+/** Names a proxy on this machine in the variable, and returns the tunnels that it is asked for. */
+async function startProxy(variable: string, answer: (client) => void) {
   const tunnels = [];
   const proxy = createServer().on("connect", ({ url }, client) => {
     tunnels.push(url);
+    answer(client);
+  });
+  vi.stubEnv(variable, (await listening(proxy)).url);
+  return tunnels;
+}
+
+test("downloads go through the proxy that the environment names", async () => {
+  const { port } = await startHub();
+  const tunnels = await startProxy("http_proxy", (client) => {
     client.write("HTTP/1.1 200 OK\r\n\r\n");
     pipeline(client, connect(port, "127.0.0.1"), client, () => {});
   });
-  vi.stubEnv("http_proxy", (await listening(proxy)).url);
   await openEncoder("team/tiny");
   expect(tunnels).toContain(`127.0.0.1:${port}`);
 });
 
 test("a hub on HTTPS is asked for through the proxy of https_proxy", async () => {
   const { port } = await startHub();
-  const tunnels = [];
-  const proxy = createServer().on("connect", ({ url }, client) => {
-    tunnels.push(url);
+  const tunnels = await startProxy("https_proxy", (client) => {
     client.end("HTTP/1.1 403 Forbidden\r\n\r\n");
   });
   vi.stubEnv("HF_ENDPOINT", `https://127.0.0.1:${port}`);
-  vi.stubEnv("https_proxy", (await listening(proxy)).url);
   await expect(openEncoder("team/tiny")).rejects.toThrow("Check the network and HTTPS_PROXY");
   expect(tunnels).toContain(`127.0.0.1:${port}`);
 });
